@@ -1,0 +1,66 @@
+// Lengths of time as users write them, and the clocks that recordings use.
+#include "base/duration.h"
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <string>
+
+namespace clrscope {
+namespace {
+
+constexpr double longest_seconds = 10.0 * 365 * 86400;
+
+std::optional<double> number_in(std::string_view text) {
+    double value = 0;
+    const char* const last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value, std::chars_format::fixed);
+    if (error != std::errc{} || end != last || !(value >= 0)) return std::nullopt;
+    return value;
+}
+
+std::optional<double> seconds_of_clock_form(std::string_view text) {
+    double seconds = 0;
+    for (const double unit : {1, 60, 3600, 86400}) {
+        const size_t colon = text.rfind(':');
+        const auto part = number_in(text.substr(colon + 1));
+        if (!part) return std::nullopt;
+        seconds += *part * unit;
+        if (colon == std::string_view::npos) return seconds;
+        text = text.substr(0, colon);
+    }
+    return std::nullopt;
+}
+
+std::optional<double> seconds_of(std::string_view text) {
+    constexpr std::array<std::pair<std::string_view, double>, 4> units{
+        {{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}}};
+    for (const auto& [suffix, unit] : units) {
+        if (!text.ends_with(suffix)) continue;
+        const auto count = number_in(text.substr(0, text.size() - suffix.size()));
+        return count ? std::optional(*count * unit) : std::nullopt;
+    }
+    return seconds_of_clock_form(text);
+}
+
+template <class Clock>
+uint64_t nanoseconds_on() {
+    return std::chrono::duration_cast<std::chrono::nanoseconds>(Clock::now().time_since_epoch()).count();
+}
+
+}  // namespace
+
+Expected<std::chrono::nanoseconds> parse_duration(std::string_view text) {
+    const auto seconds = seconds_of(text);
+    if (!seconds || *seconds > longest_seconds) {
+        return fail_usage("'" + std::string(text) + "' is not a length of time",
+                          "Write it as 30, 30s, 250ms, 5m, 2h or dd:hh:mm:ss, up to ten years.");
+    }
+    return std::chrono::nanoseconds(std::llround(*seconds * 1e9));
+}
+
+uint64_t monotonic_ns() { return nanoseconds_on<std::chrono::steady_clock>(); }
+uint64_t unix_time_ns() { return nanoseconds_on<std::chrono::system_clock>(); }
+
+}  // namespace clrscope

@@ -1,0 +1,52 @@
+// Turns untrusted bytes back into records.
+#include "recording/decoder.h"
+
+namespace clrscope::recording {
+
+uint64_t Decoder::take_number(Bytes& input) {
+    uint64_t number = 0;
+    for (unsigned shift = 0; shift < 64 && !input.empty(); shift += 7) {
+        const uint8_t byte = input.front();
+        input = input.subspan(1);
+        number |= uint64_t{byte & 0x7fU} << shift;
+        if (byte < 0x80) return number;
+    }
+    malformed_ = true;
+    return 0;
+}
+
+Bytes Decoder::take_sized(Bytes& input) {
+    const uint64_t size = take_number(input);
+    if (size > input.size()) {
+        malformed_ = true;
+        return {};
+    }
+    const Bytes body = input.first(size);
+    input = input.subspan(size);
+    return body;
+}
+
+void Decoder::take(Bytes& input, Time& time) {
+    const uint64_t step = take_number(input);
+    last_time_ = static_cast<Time>(static_cast<uint64_t>(last_time_) + (step >> 1 ^ (0 - (step & 1))));
+    time = last_time_;
+}
+
+void Decoder::take(Bytes& input, std::string& text) {
+    const uint64_t number = take_number(input);
+    if (number >= strings_.size() || !spend(strings_[number].size())) malformed_ = true;
+    text = strings_[malformed_ ? 0 : number];
+}
+
+void Decoder::add_string(Bytes text) {
+    if (text.size() > longest_string) malformed_ = true;
+    if (!malformed_) strings_.emplace_back(text_of(text));
+}
+
+bool Decoder::spend(size_t bytes) {
+    if (bytes > room_) return false;
+    room_ -= bytes;
+    return true;
+}
+
+}  // namespace clrscope::recording

@@ -1,0 +1,99 @@
+// Turns untrusted bytes back into records.
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include "base/failure.h"
+#include "base/file.h"
+#include "recording/fields.h"
+#include "recording/limits.h"
+#include "recording/records.h"
+
+namespace clrscope::recording {
+
+// The encoding alone, for any variant of records. RecordDecoder adds the checks that a recording needs.
+class Decoder {
+public:
+    // Takes records from the front of `input` up to and including the next of a known kind, which goes in `record`.
+    // Returns false at the end of the input.
+    template <class... Kinds>
+    Expected<bool> next(Bytes& input, std::variant<Kinds...>& record) {
+        while (!input.empty()) {
+            malformed_ = false;
+            room_ = largest_decoded_record;
+            const uint64_t kind = take_number(input);
+            Bytes body = take_sized(input);
+            if (kind == string_kind) add_string(body);
+            const bool known = ((kind == Kinds::kind && (take_record<Kinds>(body, record), true)) || ...);
+            if (malformed_) return fail("a record of kind " + std::to_string(kind) + " is malformed");
+            if (known) return true;
+        }
+        return false;
+    }
+
+private:
+    template <class Kind, class Variant>
+    void take_record(Bytes body, Variant& record) {
+        // Samples come in long runs: reusing the last one's vectors spares an allocation for each.
+        take_fields(body,
+                    std::holds_alternative<Kind>(record) ? std::get<Kind>(record) : record.template emplace<Kind>());
+    }
+
+    // Fields that an older writer lacked are empty, and those that a newer one added are ignored.
+    template <HasFields Structure>
+    void take_fields(Bytes body, Structure& structure) {
+        std::apply([&](auto&... field) { ((body.empty() ? reset(field) : take(body, field)), ...); },
+                   fields_of(structure));
+    }
+
+    template <class T>
+    static void reset(T& field) {
+        field = T{};
+    }
+
+    template <HasFields Structure>
+    void take(Bytes& input, Structure& structure) {
+        take_fields(take_sized(input), structure);
+    }
+
+    template <class T>
+    void take(Bytes& input, std::vector<T>& items) {
+        const uint64_t count = take_number(input);
+        if (count > input.size() || !spend(count * sizeof(T))) malformed_ = true;
+        items.resize(malformed_ ? 0 : count);
+        for (T& item : items) take(input, item);
+    }
+
+    template <class T>
+    void take(Bytes& input, std::optional<T>& item) {
+        item.reset();
+        if (take_number(input) != 0) take(input, item.emplace());
+    }
+
+    template <class Number>
+        requires std::is_unsigned_v<Number> || std::is_enum_v<Number>
+    void take(Bytes& input, Number& number) {
+        const uint64_t wide = take_number(input);
+        number = static_cast<Number>(wide);
+        if (static_cast<uint64_t>(number) != wide) malformed_ = true;
+    }
+
+    void take(Bytes& input, Time& time);
+    void take(Bytes& input, std::string& text);
+    uint64_t take_number(Bytes& input);
+    Bytes take_sized(Bytes& input);
+    void add_string(Bytes text);
+    bool spend(size_t bytes);
+
+    std::vector<std::string> strings_{""};
+    Time last_time_{};
+    size_t room_ = 0;
+    bool malformed_ = false;
+};
+
+}  // namespace clrscope::recording
