@@ -1,0 +1,24 @@
+// What main needs to know of a command. Each command is one file with one `add_NAME_command` function.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/failure.h"
+
+namespace CLI {
+class App;
+}
+
+namespace clrscope::cli {
+
+using Arguments = std::vector<std::string>;
+
+struct Command {
+    CLI::App* parser = nullptr;
+    // Runs after parsing and returns the exit code. `after_dashes` is what followed the first `--`, untouched.
+    std::function<Expected<int>(const Arguments& after_dashes)> action;
+};
+
+}  // namespace clrscope::cli
