@@ -1,0 +1,3 @@
+clrscope_component(metadata
+    SOURCES display_name.cpp generated_name.cpp
+    USES clrscope_base)
