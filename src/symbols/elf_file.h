@@ -1,0 +1,54 @@
+// An open ELF file: its identity and the function symbols that it lists.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+
+struct Elf;
+
+namespace clrscope::symbols {
+
+struct Symbol {
+    uint64_t start = 0;
+    uint64_t size = 0;
+    std::string name;  // without a version
+    bool is_local = false;
+    bool is_weak = false;
+};
+
+struct DebugLink {
+    std::string file_name;
+    uint32_t checksum = 0;
+};
+
+class ElfFile {
+public:
+    // Nothing, unless `path` is a regular file in ELF format.
+    static std::optional<ElfFile> open(const std::string& path);
+    // The library that the kernel maps into every process, this one among them.
+    static std::optional<ElfFile> own_vdso();
+
+    // In hex, or empty.
+    std::string build_id() const;
+    std::optional<DebugLink> debug_link() const;
+    // Of the whole file, as a debug link states it.
+    uint32_t checksum() const;
+    // From .symtab and .dynsym.
+    void add_functions_to(std::vector<Symbol>& symbols) const;
+
+private:
+    struct End {
+        void operator()(Elf* elf) const;
+    };
+
+    Descriptor descriptor_;
+    std::vector<char> memory_;
+    std::unique_ptr<Elf, End> elf_;
+};
+
+}  // namespace clrscope::symbols
