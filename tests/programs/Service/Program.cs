@@ -1,0 +1,50 @@
+// A JSON service on a free loopback port. It prints "ready URL", and serves GET /quote/N until its input closes.
+using System.Runtime.CompilerServices;
+using System.Text.Json.Nodes;
+
+namespace Service;
+
+sealed record Quote(int Item, long Price, string[] Tags);
+
+static class Pricing
+{
+    static int requests;
+
+    public static int Requests => requests;
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    public static Quote QuoteFor(int item)
+    {
+        Interlocked.Increment(ref requests);
+        long price = item;
+        for (int i = 0; i < 100_000; i++)
+        {
+            price = (price * 6364136223846793005 + 1) ^ (price >> 29);
+        }
+        return new(item, price & 0xffff, ["in stock", "ships today"]);
+    }
+}
+
+static class Program
+{
+    static void Main()
+    {
+        WebApplicationBuilder builder = WebApplication.CreateSlimBuilder(new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory });
+        builder.Logging.ClearProviders();
+        using WebApplication app = builder.Build();
+        app.Urls.Add("http://127.0.0.1:0");
+        app.MapGet("/quote/{item:int}", Pricing.QuoteFor);
+        app.Start();
+        Console.WriteLine($"ready {app.Urls.Single()}");
+        Console.In.ReadToEnd();
+        app.StopAsync().Wait();
+
+        var measurements = new JsonObject
+        {
+            ["requests"] = Pricing.Requests,
+            ["pid"] = Environment.ProcessId,
+            ["runtime"] = Environment.Version.ToString(),
+        };
+        Console.WriteLine(measurements.ToJsonString());
+    }
+}
