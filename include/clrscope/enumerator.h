@@ -1,0 +1,79 @@
+// One of the runtime's enumerators, as a range.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <optional>
+#include <utility>
+
+#include "clrscope/com/enumerators.h"
+#include "clrscope/com_ptr.h"
+
+namespace clrscope {
+
+// Walks a list that the runtime copied when it made the enumerator. Copies share one position, and a loop goes on
+// from there: reset() starts again.
+template <class Item>
+class Enumerator {
+public:
+    using Interface = com::IEnumerator<Item>;
+
+    // Advancing throws HResultError if the runtime fails.
+    class Iterator {
+    public:
+        using value_type = Item;
+        using difference_type = std::ptrdiff_t;
+        using reference = const Item&;
+        using pointer = const Item*;
+        using iterator_category = std::input_iterator_tag;
+
+        Iterator() = default;
+        explicit Iterator(const Enumerator& source) : source_(&source) { ++*this; }
+
+        const Item& operator*() const { return item_; }
+        const Item* operator->() const { return &item_; }
+        Iterator& operator++() {
+            const std::optional<Item> item = source_->next().value();
+            if (item) {
+                item_ = *item;
+            } else {
+                source_ = nullptr;
+            }
+            return *this;
+        }
+        Iterator operator++(int) {
+            Iterator before = *this;
+            ++*this;
+            return before;
+        }
+        bool operator==(const Iterator& other) const { return source_ == other.source_; }
+
+    private:
+        const Enumerator* source_ = nullptr;
+        Item item_{};
+    };
+
+    explicit Enumerator(ComPtr<Interface> enumerator) : enumerator_(std::move(enumerator)) {}
+    const ComPtr<Interface>& raw() const { return enumerator_; }
+
+    Iterator begin() const { return Iterator(*this); }
+    Iterator end() const { return {}; }
+
+    // Empty after the last item.
+    Result<std::optional<Item>> next() const {
+        Item item{};
+        std::uint32_t fetched = 0;
+        const HResult code = enumerator_.call(&Interface::next, 1U, &item, &fetched);
+        if (failed(code)) return code;
+        if (fetched == 0) return std::nullopt;
+        return item;
+    }
+
+    Status reset() const { return enumerator_.call(&Interface::reset); }
+
+private:
+    ComPtr<Interface> enumerator_;
+};
+
+}  // namespace clrscope

@@ -1,0 +1,32 @@
+// The life of an author's Profiler.
+#include "clr/callback_object.h"
+
+#include "clr/callback_table.h"
+#include "clrscope/log.h"
+
+namespace clrscope::detail {
+
+CallbackObject::CallbackObject(const ProfilerClass& declared)
+    : CountedObject(clr::callback_table()),
+      profiler(declared.create()),
+      reads_thread_names(declared.reads_thread_names) {}
+
+CallbackObject::~CallbackObject() {
+    if (!profiler->is_kept_alive_) delete profiler;
+}
+
+Status CallbackObject::accept_runtime(com::Object* info) {
+    const Result<Runtime> runtime = Runtime::from(info);
+    if (!runtime) return runtime.error();
+    const int lowest = profiler->options_.lowest_info_version;
+    if (runtime->info_version() < lowest) {
+        write_log("the profiler was not loaded: it needs ICorProfilerInfo" + std::to_string(lowest) +
+                  " and this runtime ends at version " + std::to_string(runtime->info_version()) +
+                  ". Run the program on a newer .NET.");
+        return HResult::profiler_cancel_activation;
+    }
+    profiler->runtime_ = *runtime;
+    return ok;
+}
+
+}  // namespace clrscope::detail
