@@ -1,3 +1,5 @@
 clrscope_component(metadata
-    SOURCES display_name.cpp generated_name.cpp
+    SOURCES
+        cursor.cpp describe.cpp display_name.cpp generated_name.cpp nesting.cpp pe_image.cpp schema.cpp signature.cpp
+        table_names.cpp tables.cpp type_speller.cpp
     USES clrscope_base)

@@ -16,6 +16,8 @@ struct TypeEntry {
     std::string name_space;  // "System.Collections.Generic"
     std::string name;        // "List`1"
     uint32_t enclosing = 0;  // the token of the type that it is nested in, or 0
+
+    std::string full_name() const { return name_space.empty() ? name : name_space + '.' + name; }
 };
 
 struct MethodEntry {

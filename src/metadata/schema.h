@@ -1,0 +1,63 @@
+// The columns of every metadata table (ECMA-335 II.22), and how indexes are coded in them (II.24.2.6).
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "metadata/token.h"
+
+namespace clrscope::metadata {
+
+constexpr size_t table_count = static_cast<size_t>(Table::generic_param_constraint) + 1;
+constexpr size_t most_columns = 9;
+
+struct ColumnType {
+    enum class Kind : uint8_t { u16, u32, string, guid, blob, index, list };
+
+    Kind kind = Kind::u16;
+    // An index is into one of these, chosen by its low bits. A list starts a run of rows of the only one.
+    std::span<const Table> targets;
+
+    unsigned tag_bits() const;
+};
+
+std::span<const ColumnType> columns_of(Table table);
+
+// In unoptimised metadata, lists go through a table of row numbers, which comes just before the table that they list.
+constexpr Table pointer_table_of(Table listed) { return static_cast<Table>(static_cast<uint8_t>(listed) - 1); }
+
+struct Column {
+    Table table;
+    uint8_t position;
+};
+
+// Those that clrscope reads.
+namespace columns {
+constexpr Column module_name{Table::module, 1};
+constexpr Column module_mvid{Table::module, 2};
+constexpr Column type_ref_scope{Table::type_ref, 0};
+constexpr Column type_ref_name{Table::type_ref, 1};
+constexpr Column type_ref_namespace{Table::type_ref, 2};
+constexpr Column type_def_name{Table::type_def, 1};
+constexpr Column type_def_namespace{Table::type_def, 2};
+constexpr Column type_def_methods{Table::type_def, 5};
+constexpr Column method_name{Table::method_def, 3};
+constexpr Column method_signature{Table::method_def, 4};
+constexpr Column method_params{Table::method_def, 5};
+constexpr Column param_flags{Table::param, 0};
+constexpr Column param_sequence{Table::param, 1};
+constexpr Column member_ref_parent{Table::member_ref, 0};
+constexpr Column attribute_parent{Table::custom_attribute, 0};
+constexpr Column attribute_constructor{Table::custom_attribute, 1};
+constexpr Column attribute_value{Table::custom_attribute, 2};
+constexpr Column type_spec_signature{Table::type_spec, 0};
+constexpr Column assembly_name{Table::assembly, 7};
+constexpr Column nested_type{Table::nested_class, 0};
+constexpr Column nested_enclosing{Table::nested_class, 1};
+constexpr Column generic_param_number{Table::generic_param, 0};
+constexpr Column generic_param_owner{Table::generic_param, 2};
+constexpr Column generic_param_name{Table::generic_param, 3};
+}  // namespace columns
+
+}  // namespace clrscope::metadata
