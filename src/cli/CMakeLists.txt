@@ -5,15 +5,31 @@ find_package(nlohmann_json REQUIRED)
 # What the commands print, apart from the argument parser so that tests can link it.
 clrscope_component(cli
     SOURCES
+        exporting.cpp
+        info.cpp
+        json.cpp
+        layout.cpp
+        notes.cpp
+        quantities.cpp
+        report.cpp
+        report_json.cpp
+        report_text.cpp
+        selection.cpp
+        summary.cpp
         terminal.cpp
+        tree_lines.cpp
     USES
-        clrscope_base
+        clrscope_formats
         fmt::fmt-header-only
         nlohmann_json::nlohmann_json
 )
 
 add_executable(clrscope
+    export_command.cpp
+    info_command.cpp
     main.cpp
+    report_command.cpp
+    selection_options.cpp
 )
 target_link_libraries(clrscope PRIVATE
     clrscope_cli

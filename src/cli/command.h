@@ -21,4 +21,8 @@ struct Command {
     std::function<Expected<int>(const Arguments& after_dashes)> action;
 };
 
+Command add_report_command(CLI::App& app);
+Command add_export_command(CLI::App& app);
+Command add_info_command(CLI::App& app);
+
 }  // namespace clrscope::cli

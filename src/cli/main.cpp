@@ -24,9 +24,12 @@ constexpr const char* main_examples = R"(Examples:
 
 Run `clrscope COMMAND --help` for a command's options.)";
 
-std::vector<Command> add_commands([[maybe_unused]] CLI::App& app) {
+std::vector<Command> add_commands(CLI::App& app) {
     // clang-format off
     return {
+        add_report_command(app),
+        add_export_command(app),
+        add_info_command(app),
     };
     // clang-format on
 }

@@ -1,0 +1,153 @@
+// A Profile's stacks, merged by name into one tree. The other analyses and the exports read this.
+#include "analysis/call_tree.h"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <string_view>
+#include <tuple>
+
+#include "profile/glob.h"
+#include "profile/stack_index.h"
+
+namespace clrscope::analysis {
+namespace {
+
+using profile::empty_stack;
+using profile::FrameKind;
+using profile::Stack;
+
+std::string_view group_of(const profile::Function& function, Grouping grouping) {
+    const auto or_else = [](std::string_view name, std::string_view other) { return name.empty() ? other : name; };
+    if (function.kind != FrameKind::managed) return or_else(function.module, function.name);
+    if (grouping == Grouping::assembly) return or_else(function.module, "[dynamic]");
+    if (function.type.empty()) return "[dynamic]";
+    return grouping == Grouping::type ? function.type : or_else(function.name_space, "[global]");
+}
+
+// Fills `entries`, and returns each frame's.
+std::vector<Index> merge_frames(const profile::Profile& profile, const Merging& merging, std::vector<Entry>& entries) {
+    std::vector<std::string_view> names;
+    std::vector<bool> targets;
+    for (const profile::Function& function : profile.functions) {
+        const bool matches = merging.target && function.matches(*merging.target);
+        const bool is_grouped = merging.grouping != Grouping::method && !matches;
+        names.push_back(is_grouped ? group_of(function, merging.grouping) : function.name);
+        targets.push_back(matches ||
+                          (is_grouped && merging.target && profile::glob_matches(*merging.target, names.back())));
+    }
+    const auto key_of = [&](Index frame) {
+        const auto [function, tier] = profile.frames[frame];
+        return std::pair(names[function], merging.tiers_apart ? tier : profile::Tier::none);
+    };
+    std::vector<Index> frames(profile.frames.size());
+    std::iota(frames.begin(), frames.end(), 0);
+    std::ranges::stable_sort(frames, {}, key_of);
+
+    std::vector<Index> entry_of_frame(frames.size());
+    for (const Index frame : frames) {
+        const auto [name, tier] = key_of(frame);
+        if (entries.empty() || entries.back().name != name || entries.back().tier != tier) {
+            entries.push_back({std::string(name), profile.function_of(frame).kind, tier});
+        }
+        entries.back().is_target |= targets[profile.frames[frame].function];
+        entry_of_frame[frame] = entries.size() - 1;
+    }
+    return entry_of_frame;
+}
+
+// Stacks of entries, each after its parent.
+struct MergedStacks {
+    std::vector<Stack> stacks{Stack{}};
+    std::vector<uint64_t> selves;
+};
+
+MergedStacks merge_stacks(const profile::Profile& profile, profile::Metric metric,
+                          const std::vector<Index>& entry_of_frame, bool fold_repeats) {
+    const auto& samples = profile.samples();
+    std::vector<bool> used(profile.stacks.size());
+    for (size_t i = 0; i < samples.size(); ++i) {
+        if (profile.value(metric, i) != 0) used[samples[i].stack] = true;
+    }
+    size_t used_count = 0;
+    for (size_t i = used.size() - 1; i != empty_stack; --i) {
+        if (!used[i]) continue;
+        used[profile.stacks[i].parent] = true;
+        ++used_count;
+    }
+
+    MergedStacks merged;
+    profile::StackIndex index(merged.stacks, used_count);
+    std::vector<Index> merged_of(used.size(), empty_stack);
+    for (size_t i = 1; i < used.size(); ++i) {
+        if (!used[i]) continue;
+        const Stack stack{merged_of[profile.stacks[i].parent], entry_of_frame[profile.stacks[i].frame]};
+        const bool repeats = stack.parent != empty_stack && merged.stacks[stack.parent].frame == stack.frame;
+        merged_of[i] = fold_repeats && repeats ? stack.parent : index.find_or_add(stack);
+    }
+    merged.selves.resize(merged.stacks.size());
+    for (size_t i = 0; i < samples.size(); ++i) merged.selves[merged_of[samples[i].stack]] += profile.value(metric, i);
+    return merged;
+}
+
+void lay_out_depth_first(const MergedStacks& merged, CallTree& tree) {
+    const std::vector<Stack>& stacks = merged.stacks;
+    std::vector<uint64_t> totals = merged.selves;
+    std::vector<Index> first_child(stacks.size(), empty_stack);
+    std::vector<Index> next_sibling(stacks.size(), empty_stack);
+    for (size_t i = stacks.size() - 1; i != empty_stack; --i) {
+        totals[stacks[i].parent] += totals[i];
+        next_sibling[i] = std::exchange(first_child[stacks[i].parent], i);
+    }
+    tree.total = totals[empty_stack];
+    tree.nodes.reserve(stacks.size() - 1);
+
+    struct Pending {
+        Index stack;
+        uint32_t depth;
+    };
+    std::vector<Pending> pending;
+    const auto add_children = [&](Index parent, uint32_t depth) {
+        const auto first = std::ssize(pending);
+        for (Index child = first_child[parent]; child != empty_stack; child = next_sibling[child]) {
+            pending.push_back({child, depth});
+        }
+        std::sort(pending.begin() + first, pending.end(), [&](Pending a, Pending b) {
+            return std::tie(totals[a.stack], stacks[b.stack].frame) < std::tie(totals[b.stack], stacks[a.stack].frame);
+        });
+    };
+    add_children(empty_stack, 0);
+    while (!pending.empty()) {
+        const auto [stack, depth] = pending.back();
+        pending.pop_back();
+        tree.nodes.push_back({stacks[stack].frame, depth, merged.selves[stack], totals[stack]});
+        add_children(stack, depth + 1);
+    }
+}
+
+}  // namespace
+
+CallTree call_tree(const profile::Profile& profile, profile::Metric metric, const Merging& merging) {
+    CallTree tree;
+    const std::vector<Index> entry_of_frame = merge_frames(profile, merging, tree.entries);
+    lay_out_depth_first(merge_stacks(profile, metric, entry_of_frame, merging.grouping != Grouping::method), tree);
+    return tree;
+}
+
+std::vector<Node> largest_nodes(const CallTree& tree, size_t count) {
+    if (count >= tree.nodes.size()) return tree.nodes;
+    // A caller is no smaller than its callee and comes before it, so it wins any tie.
+    std::vector<Index> order(tree.nodes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::nth_element(order, order.begin() + static_cast<ptrdiff_t>(count), [&](Index a, Index b) {
+        return std::tie(tree.nodes[b].total, a) < std::tie(tree.nodes[a].total, b);
+    });
+    order.resize(count);
+    std::ranges::sort(order);
+    std::vector<Node> nodes;
+    nodes.reserve(count);
+    for (const Index i : order) nodes.push_back(tree.nodes[i]);
+    return nodes;
+}
+
+}  // namespace clrscope::analysis

@@ -1,0 +1,28 @@
+// The flat list: each method's own value, and its value with all that it calls.
+#include "analysis/hot_methods.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace clrscope::analysis {
+
+std::vector<HotMethod> hot_methods(const CallTree& tree, Order order) {
+    std::vector<HotMethod> methods(tree.entries.size());
+    std::vector<uint32_t> times_on_path(tree.entries.size());
+    std::vector<Index> path;
+    for (const Node& node : tree.nodes) {
+        for (; path.size() > node.depth; path.pop_back()) --times_on_path[path.back()];
+        path.push_back(node.entry);
+        HotMethod& method = methods[node.entry];
+        method.entry = node.entry;
+        method.self += node.self;
+        if (times_on_path[node.entry]++ == 0) method.total += node.total;
+    }
+    std::erase_if(methods, [](const HotMethod& method) { return method.total == 0; });
+    std::ranges::stable_sort(methods, std::greater{}, [order](const HotMethod& method) {
+        return order == Order::self ? std::pair(method.self, method.total) : std::pair(method.total, method.self);
+    });
+    return methods;
+}
+
+}  // namespace clrscope::analysis

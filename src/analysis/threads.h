@@ -1,0 +1,20 @@
+// What each thread used.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "profile/profile.h"
+
+namespace clrscope::analysis {
+
+struct BusyThread {
+    profile::Index thread = 0;
+    uint64_t total = 0;  // in the metric asked for
+    profile::Tally tally;
+};
+
+// Those with samples, largest total first.
+std::vector<BusyThread> busy_threads(const profile::Profile& profile, profile::Metric metric);
+
+}  // namespace clrscope::analysis

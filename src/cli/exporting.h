@@ -1,0 +1,21 @@
+// Writes a selection in an export format.
+#pragma once
+
+#include <string>
+
+#include "base/failure.h"
+#include "formats/format.h"
+
+namespace clrscope::cli {
+
+struct Selection;
+
+// `output` is `-` for standard output. An input file is never overwritten.
+Expected<> write_export(const Selection& selection, formats::Format format, const std::string& output);
+
+// Whether the ending of `output` asks for an export. Fails for one that this version cannot write, and for `.json`.
+Expected<bool> is_export_path(const std::string& output);
+// Writes the export that the ending of `output` asks for, with the default metric and filters. Prints nothing.
+Expected<> export_recording(const std::string& recording, const std::string& output);
+
+}  // namespace clrscope::cli

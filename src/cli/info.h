@@ -1,0 +1,15 @@
+// What `info` says about a recording, as text and as JSON. docs/reports.md lists the keys.
+#pragma once
+
+#include <string>
+
+#include "cli/terminal.h"
+#include "profile/profile.h"
+
+namespace clrscope::cli {
+
+// `profile` holds one recording.
+std::string info_text(const profile::Profile& profile, const Terminal& terminal);
+std::string info_json(const profile::Profile& profile);
+
+}  // namespace clrscope::cli

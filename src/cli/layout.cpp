@@ -1,0 +1,71 @@
+// Tables and paragraphs that fit a terminal. All text is made harmless here.
+#include "cli/layout.h"
+
+#include <algorithm>
+
+namespace clrscope::cli {
+namespace {
+
+constexpr size_t column_gap = 2;
+constexpr size_t narrowest_name = 12;
+
+}  // namespace
+
+Table::Table(std::vector<std::string> figure_headings, std::string name_heading)
+    : rows_{{std::move(figure_headings), std::move(name_heading), Style::bold}} {}
+
+std::string Table::text(const Terminal& terminal) const {
+    std::vector<size_t> widths(rows_[0].figures.size());
+    for (const Row& row : rows_) {
+        for (size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], row.figures[i].size());
+    }
+    std::string text;
+    for (const Row& row : rows_) {
+        std::string figures;
+        for (size_t i = 0; i < widths.size(); ++i) {
+            figures.append(widths[i] - row.figures[i].size(), ' ').append(row.figures[i]).append(column_gap, ' ');
+        }
+        std::string name = harmless(row.name);
+        if (terminal.is_interactive()) {
+            const size_t taken = figures.size() + columns_of(row.lead);
+            name = fitted_name(name, std::max(terminal.width, taken + narrowest_name) - taken);
+        }
+        text += terminal.paint(&row == rows_.data() ? Style::bold : Style::plain, figures);
+        text += terminal.paint(Style::dim, row.lead) + terminal.paint(row.style, name) + "\n";
+    }
+    return text;
+}
+
+std::string fitted_name(const std::string& name, size_t columns) {
+    if (columns_of(name) <= columns) return name;
+    const size_t open = name.find('(');
+    const size_t close = name.rfind(')');
+    // C++ has `(anonymous namespace)::` and `operator()` before a function's own name.
+    const bool has_parameters =
+        close != std::string::npos && open < close && close - open > 2 && name.find(")::") == std::string::npos;
+    return shortened(has_parameters ? name.substr(0, open + 1) + "…" + name.substr(close) : name, columns);
+}
+
+std::string paragraph(const Terminal& terminal, std::string_view text, std::string_view label, Style label_style) {
+    const std::string safe = harmless(text);
+    std::string lines = terminal.paint(label_style, label);
+    if (!terminal.is_interactive()) return lines + safe + "\n";
+    size_t column = label.size();
+    for (size_t start = 0; start < safe.size();) {
+        const size_t end = std::min(safe.find(' ', start), safe.size());
+        const std::string_view word = std::string_view(safe).substr(start, end - start);
+        if (start != 0 && column + 1 + columns_of(word) > terminal.width) {
+            lines.append("\n").append(label.size(), ' ');
+            column = label.size();
+        } else if (start != 0) {
+            lines += ' ';
+            ++column;
+        }
+        lines += word;
+        column += columns_of(word);
+        start = end + 1;
+    }
+    return lines + "\n";
+}
+
+}  // namespace clrscope::cli

@@ -1,0 +1,32 @@
+// What a reader must know to trust the figures: losses, notices, early ends and filters that matched nothing.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/selection.h"
+#include "cli/terminal.h"
+
+namespace clrscope::cli {
+
+// Each note is whole sentences.
+using Notes = std::vector<std::string>;
+
+// About the files and their selected processes.
+Notes recording_notes(const profile::Profile& profile);
+// About filters that matched nothing, and why a selection is empty.
+Notes selection_notes(const Selection& selection);
+Notes all_notes(const Selection& selection);
+// For output that has no table of processes.
+std::optional<std::string> left_out_note(const profile::Profile& profile);
+std::string unmatched_glob_note(std::string_view option, const std::string& glob);
+
+std::string notes_text(const Notes& notes, const Terminal& terminal);
+
+// "app (4312)"
+std::string process_label(const profile::Process& process);
+// "12 samples (12.0 ms of CPU time)"
+std::string loss_amount_text(const recording::LossRecord& loss);
+
+}  // namespace clrscope::cli

@@ -1,0 +1,60 @@
+// A report: what was asked for, and the figures that its text and its JSON both show.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/call_tree.h"
+#include "analysis/hot_methods.h"
+#include "analysis/neighbours.h"
+#include "analysis/threads.h"
+#include "analysis/tiers.h"
+#include "cli/notes.h"
+#include "cli/selection.h"
+
+namespace clrscope::cli {
+
+enum class View { methods, tree, callers, callees, threads, tiers };
+
+struct ReportRequest {
+    View view = View::methods;
+    std::string glob;  // of the callers and callees views
+    analysis::Grouping grouping = analysis::Grouping::method;
+    analysis::Order order = analysis::Order::self;
+    std::optional<size_t> top;  // 0 is all; without it, each view has its own limit
+};
+
+// The first items of a longer list.
+template <class Item>
+struct Top {
+    std::vector<Item> items;
+    size_t left_out = 0;
+};
+
+struct Report {
+    ReportRequest request;
+    analysis::CallTree tree;
+    Top<analysis::HotMethod> methods;
+    Notes notes;
+
+    // Only the view that was asked for has its part filled in.
+    Top<analysis::Node> nodes;
+    struct Match {
+        analysis::HotMethod method;
+        Top<analysis::Neighbour> neighbours;
+    };
+    Top<Match> matches;
+    Top<analysis::BusyThread> threads;
+    struct Tier {
+        analysis::TierShare share;
+        Top<analysis::HotMethod> methods;
+    };
+    std::vector<Tier> tiers;
+    std::vector<analysis::Entry> tier_entries;  // what the methods of `tiers` refer to
+};
+
+// Fails if the view needs what the files lack.
+Expected<Report> make_report(const Selection& selection, const ReportRequest& request);
+
+}  // namespace clrscope::cli

@@ -1,0 +1,18 @@
+// A report as text for people.
+#pragma once
+
+#include <string>
+
+#include "cli/report.h"
+#include "cli/terminal.h"
+
+namespace clrscope::cli {
+
+// Hints name options of `report`, which mean nothing to another command.
+enum class Hints { shown, omitted };
+
+// The totals, the processes, the notes and then the view.
+std::string report_text(const Selection& selection, const Report& report, const Terminal& terminal,
+                        Hints hints = Hints::shown);
+
+}  // namespace clrscope::cli

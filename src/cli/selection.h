@@ -1,0 +1,29 @@
+// The input of `report` and `export`: files that are loaded, merged and filtered, and a metric.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "profile/filter.h"
+#include "profile/profile.h"
+
+namespace clrscope::cli {
+
+struct SelectionRequest {
+    std::vector<std::string> files;
+    std::string metric;  // empty for the default
+    profile::Filter filter;
+};
+
+struct Selection {
+    profile::Profile profile;
+    profile::Metric metric = profile::Metric::cpu;
+    uint64_t total = 0;
+    uint64_t unfiltered_total = 0;
+    bool had_samples = false;  // before filtering
+    std::vector<profile::Miss> misses;
+};
+
+Expected<Selection> load_selection(const SelectionRequest& request);
+
+}  // namespace clrscope::cli

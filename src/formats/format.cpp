@@ -1,0 +1,57 @@
+// The export formats, and how a name or an output path chooses one.
+#include "formats/format.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+
+namespace clrscope::formats {
+namespace {
+
+struct KnownFormat {
+    std::string_view name;
+    std::string_view ending;
+    std::optional<Format> format;  // none if the name and ending are only reserved
+};
+
+constexpr std::array<KnownFormat, 7> known_formats{{
+    {"folded", ".folded", Format::folded},
+    {"hot", "", Format::hot},
+    {"html", ".html"},
+    {"speedscope", ".speedscope.json"},
+    {"chromium", ".trace.json"},
+    {"pprof", ".pb.gz"},
+    {"callchain", ".callchain.json"},
+}};
+
+constexpr const char* writable_formats =
+    "This version writes folded (-o NAME.folded) and hot (clrscope export FILE --format hot -o FOLDER).";
+
+const KnownFormat* known_by_ending(std::string_view path) {
+    const auto found = std::ranges::find_if(
+        known_formats, [&](const KnownFormat& known) { return !known.ending.empty() && path.ends_with(known.ending); });
+    return found == known_formats.end() ? nullptr : &*found;
+}
+
+}  // namespace
+
+Expected<Format> format_named(std::string_view name) {
+    const auto known = std::ranges::find(known_formats, name, &KnownFormat::name);
+    if (known == known_formats.end())
+        return fail_usage("'" + std::string(name) + "' is not a format", writable_formats);
+    if (!known->format)
+        return fail("this clrscope cannot write the " + std::string(name) + " format", writable_formats);
+    return *known->format;
+}
+
+Expected<Format> format_of_path(std::string_view path) {
+    if (const KnownFormat* known = known_by_ending(path)) return format_named(known->name);
+    const char* why = path.ends_with(".json") ? ": several formats end in .json" : "";
+    return fail_usage("the ending of " + std::string(path) + " does not name a format" + why,
+                      std::string("Change the ending, or give --format. ") + writable_formats);
+}
+
+bool has_export_ending(std::string_view path) { return path.ends_with(".json") || known_by_ending(path) != nullptr; }
+
+}  // namespace clrscope::formats

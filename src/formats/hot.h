@@ -1,0 +1,17 @@
+// The `hot` format: a folder with a list of hot functions and four call trees.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "profile/profile.h"
+
+namespace clrscope::formats {
+
+// The paths that `write_hot` writes.
+std::vector<std::string> hot_files(const std::string& folder);
+
+// Makes the folder if it is missing.
+Expected<> write_hot(const profile::Profile& profile, const std::string& folder);
+
+}  // namespace clrscope::formats

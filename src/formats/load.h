@@ -1,0 +1,14 @@
+// Reads input files of any format into one Profile.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "profile/profile.h"
+
+namespace clrscope::formats {
+
+// A file's content decides its format. Damage part-way through a recording is left to Profile::intact.
+Expected<profile::Profile> load_profile(const std::vector<std::string>& paths);
+
+}  // namespace clrscope::formats

@@ -1,0 +1,210 @@
+// Adds a recording file to a Profile.
+#include "profile/from_recording.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "metadata/display_name.h"
+#include "recording/reader.h"
+#include "symbols/demangle.h"
+#include "symbols/symbol_files.h"
+
+namespace clrscope::profile {
+namespace {
+
+// Far beyond any real time, and small enough that a time plus a process's start cannot overflow.
+constexpr int64_t latest_microsecond = int64_t{1} << 50;
+constexpr uint64_t latest_start_ns = uint64_t{1} << 62;
+
+int64_t nanoseconds_of(recording::Time time) {
+    return std::clamp<int64_t>(static_cast<int64_t>(time), 0, latest_microsecond) * 1000;
+}
+
+uint64_t saturated_sum(uint64_t a, uint64_t b) { return a + std::min(b, UINT64_MAX - a); }
+
+std::string address_text(uint64_t address) {
+    std::array<char, 16> digits{};
+    return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), address, 16).ptr);
+}
+
+// Turns one process's ids into the Profile's indexes. The reader has checked that every id is defined.
+class ProcessImport {
+public:
+    explicit ProcessImport(Profile& profile) : profile_(profile), index_(profile.processes.size()) {
+        profile.processes.push_back({.source = static_cast<Index>(profile.sources.size())});
+    }
+
+    bool is_within_limits() const { return within_limits_; }
+
+    void add(const recording::ProcessRecord& record) {
+        process().identity = record;
+        process().identity.start_unix_ns = std::min(record.start_unix_ns, latest_start_ns);
+    }
+
+    void add(const recording::SamplingRecord& record) { process().sampling = record; }
+    void add(const recording::ModuleRecord& record) { modules_.push_back(record); }
+    void add(const recording::SymbolRecord& record) { symbols_[{record.module, record.function}] = record.name; }
+
+    void add(const recording::ThreadRecord& record) {
+        const auto [entry, is_new] = threads_.try_emplace(record.thread, profile_.threads.size());
+        if (is_new) profile_.threads.emplace_back();
+        profile_.threads[entry->second] = {index_, record.os_id, record.name};
+    }
+
+    void add(const recording::MethodRecord& record) {
+        const metadata::MethodDescription& method = record.description;
+        methods_.push_back(profile_.functions.size());
+        profile_.functions.push_back({FrameKind::managed, metadata::display_name(method), metadata::glob_name(method),
+                                      modules_[record.module].name, method.compiled.name_space,
+                                      metadata::type_display_name(method)});
+    }
+
+    void add(const recording::FrameRecord& record) {
+        frames_.push_back(profile_.frames.size());
+        const bool has_tier = record.what == FrameKind::managed && record.tier <= Tier::optimised;
+        profile_.frames.push_back({function_of(record), has_tier ? record.tier : Tier::none});
+    }
+
+    void add(const recording::StacksRecord& record) {
+        Index parent = stacks_[record.parent];
+        for (const recording::Id frame : record.frames) {
+            profile_.stacks.push_back({parent, frames_[frame]});
+            parent = profile_.stacks.size() - 1;
+            stacks_.push_back(parent);
+        }
+        within_limits_ = profile_.stacks.size() <= most_stacks;
+    }
+
+    void add(const recording::SampleRecord& record) {
+        uint64_t user = 0;
+        uint64_t kernel = 0;
+        bool is_cpu_sample = false;
+        for (const recording::Value& value : record.values) {
+            if (value.what != recording::ValueKind::user_ns && value.what != recording::ValueKind::kernel_ns) continue;
+            uint64_t& sum = value.what == recording::ValueKind::user_ns ? user : kernel;
+            sum = saturated_sum(sum, value.amount);
+            is_cpu_sample = true;
+        }
+        // A later writer's allocations or exceptions must not pass for CPU samples.
+        if (!is_cpu_sample && !record.values.empty()) return;
+        const int64_t time = reach(record.time);
+        within_limits_ = profile_.add_cpu_sample({time, threads_[record.thread], stacks_[record.stack]}, user, kernel);
+        process().first_sample_ns = std::min(process().first_sample_ns.value_or(time), time);
+        process().sampled.add(user, kernel);
+    }
+
+    void add(const recording::LossRecord& record) {
+        const auto [entry, is_new] = losses_.try_emplace(record.reason, process().losses.size());
+        if (is_new) process().losses.push_back({record.reason});
+        recording::LossRecord& loss = process().losses[entry->second];
+        loss.samples = saturated_sum(loss.samples, record.samples);
+        loss.cpu_ns = saturated_sum(loss.cpu_ns, record.cpu_ns);
+    }
+
+    void add(const recording::NoticeRecord& record) {
+        if (notices_.insert(record.text).second) process().notices.push_back(record.text);
+    }
+
+    void add(const recording::UsageRecord& record) {
+        reach(record.time);
+        process().usage = record;
+    }
+
+    void add(const recording::EndRecord& record) {
+        reach(record.time);
+        process().ended = true;
+    }
+
+    // Last, because a symbol may come after the frames that it names.
+    void name_native_functions(symbols::SymbolFiles& files) {
+        for (const auto& [place, index] : native_functions_) {
+            const auto& [module_id, address] = place;
+            const recording::ModuleRecord& module = modules_[module_id];
+            const auto recorded = symbols_.find(place);
+            const std::string symbol =
+                recorded != symbols_.end() ? recorded->second : files.name_at(module, address).value_or("");
+            const std::string name =
+                module.name + "!" + (symbol.empty() ? address_text(address) : symbols::demangle(symbol));
+            profile_.functions[index] = {FrameKind::native, name, name, module.name};
+        }
+    }
+
+private:
+    using NativePlace = std::pair<recording::Id, uint64_t>;
+
+    Process& process() { return profile_.processes[index_]; }
+
+    int64_t reach(recording::Time time) {
+        const int64_t nanoseconds = nanoseconds_of(time);
+        process().duration_ns = std::max(process().duration_ns, nanoseconds);
+        return nanoseconds;
+    }
+
+    Index function_of(const recording::FrameRecord& frame) {
+        if (frame.what == FrameKind::managed) return methods_[frame.method];
+        const Index next = profile_.functions.size();
+        const Index index = frame.what == FrameKind::native
+                                ? native_functions_.try_emplace({frame.module, frame.function}, next).first->second
+                                : bracketed_functions_.try_emplace(frame.what, next).first->second;
+        if (index == next) profile_.functions.push_back(Function::bracketed(frame.what));
+        return index;
+    }
+
+    Profile& profile_;
+    Index index_;
+    bool within_limits_ = true;
+    // Ids count from 1, so each of these starts with an entry for "none".
+    std::vector<recording::ModuleRecord> modules_{recording::ModuleRecord{}};
+    std::vector<Index> methods_{0};
+    std::vector<Index> frames_{0};
+    std::vector<Index> stacks_{empty_stack};
+    std::unordered_map<recording::Id, Index> threads_;
+    std::map<NativePlace, Index> native_functions_;
+    std::map<NativePlace, std::string> symbols_;
+    std::map<FrameKind, Index> bracketed_functions_;
+    std::map<std::string, size_t> losses_;
+    std::set<std::string> notices_;
+};
+
+void tally_until_usage(Profile& profile, size_t first_sample) {
+    for (size_t i = first_sample; i < profile.samples().size(); ++i) {
+        const Sample& sample = profile.samples()[i];
+        Process& process = profile.processes[profile.threads[sample.thread].process];
+        if (process.ended || (process.usage && sample.time_ns <= nanoseconds_of(process.usage->time))) {
+            process.sampled_until_usage.add(profile.value(Metric::user, i), profile.value(Metric::kernel, i));
+        }
+    }
+}
+
+}  // namespace
+
+Expected<> add_recording(Profile& profile, const std::string& path) {
+    const size_t first_sample = profile.samples().size();
+    std::map<uint32_t, ProcessImport> imports;
+    bool within_limits = true;
+    const auto outcome = recording::read_recording(path, [&](uint32_t process, const recording::Record& record) {
+        if (!within_limits) return;
+        ProcessImport& import = imports.try_emplace(process, profile).first->second;
+        std::visit([&](const auto& each) { import.add(each); }, record);
+        within_limits = import.is_within_limits();
+    });
+    if (!outcome) return fail(outcome.error());
+    if (!within_limits) return fail(past_limits(path));
+
+    symbols::SymbolFiles files;
+    for (auto& [process, import] : imports) import.name_native_functions(files);
+    tally_until_usage(profile, first_sample);
+    profile.sources.push_back({.path = path,
+                               .metrics = {Metric::cpu, Metric::user, Metric::kernel, Metric::samples},
+                               .is_recording = true,
+                               .format_version = outcome->version,
+                               .cut_short = outcome->cut_short,
+                               .damage = outcome->damage});
+    return {};
+}
+
+}  // namespace clrscope::profile

@@ -1,0 +1,13 @@
+// Adds a recording file to a Profile.
+#pragma once
+
+#include <string>
+
+#include "profile/profile.h"
+
+namespace clrscope::profile {
+
+// A file that is damaged part-way succeeds: what came before is added, and its Source tells of the damage.
+Expected<> add_recording(Profile& profile, const std::string& path);
+
+}  // namespace clrscope::profile

@@ -1,0 +1,173 @@
+// The one model that every input becomes. Inputs are merged by adding them to the same Profile.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/failure.h"
+#include "profile/metric.h"
+#include "recording/records.h"
+
+namespace clrscope::profile {
+
+// An index into one of a Profile's vectors.
+using Index = uint32_t;
+using recording::FrameKind;
+using recording::Tier;
+
+constexpr size_t most_samples = 100'000'000;
+constexpr size_t most_stacks = 100'000'000;
+// Holding the sum of all values under this keeps every later sum from overflowing.
+constexpr uint64_t largest_total = INT64_MAX;
+
+// What runs. Several can share a name (instantiations, or one method in two processes); analysis merges those.
+struct Function {
+    FrameKind kind = FrameKind::unknown;
+    std::string name;
+    std::string glob_name;   // what a GLOB is matched against
+    std::string module;      // the assembly or the native file
+    std::string name_space;  // managed functions
+    std::string type;        // managed functions, with its namespace
+
+    // For what is not a function: `[kernel]`, `[stub]`, `[truncated]`, `[unknown]`.
+    static Function bracketed(FrameKind kind);
+    // A name copied whole from a report matches too.
+    bool matches(std::string_view glob) const;
+};
+
+struct Frame {
+    Index function = 0;
+    Tier tier = Tier::none;
+};
+
+// A caller's stack plus one frame. A stack comes after its parent, so one forward loop replaces recursion.
+struct Stack {
+    Index parent = 0;
+    Index frame = 0;
+
+    bool operator==(const Stack&) const = default;
+};
+constexpr Index empty_stack = 0;
+
+struct Thread {
+    Index process = 0;
+    uint32_t os_id = 0;
+    std::string name;
+};
+
+// For a sample whose source is not a recording.
+constexpr Index no_thread = UINT32_MAX;
+
+struct Sample {
+    int64_t time_ns = 0;  // from its process's start
+    Index thread = no_thread;
+    Index stack = 0;
+};
+
+struct Tally {
+    uint64_t samples = 0;
+    uint64_t user_samples = 0;
+    uint64_t user_ns = 0;
+    uint64_t kernel_ns = 0;
+
+    uint64_t cpu_ns() const { return user_ns + kernel_ns; }
+    void add(uint64_t user, uint64_t kernel);
+};
+
+// Describes the whole of what was recorded: filters change only `is_selected`.
+struct Process {
+    Index source = 0;
+    recording::ProcessRecord identity;
+    std::optional<recording::SamplingRecord> sampling;
+    std::optional<recording::UsageRecord> usage;  // the latest
+    std::vector<recording::LossRecord> losses;    // one for each reason
+    std::vector<std::string> notices;
+    std::optional<int64_t> first_sample_ns;
+    int64_t duration_ns = 0;
+    bool ended = false;
+    bool is_selected = true;
+    Tally sampled;
+    Tally sampled_until_usage;  // a killed process has samples that its last `usage` does not count
+
+    // The CPU time of the samples, as a fraction of the kernel's count.
+    std::optional<double> coverage() const;
+    // User-time samples for each second of user time. That time is the kernel's count less the sampled kernel time:
+    // the samples' own weights would not show what was missed.
+    std::optional<double> reached_hz() const;
+};
+
+// One input file.
+struct Source {
+    std::string path;
+    std::vector<Metric> metrics;
+    bool is_recording = false;  // others have only names: no processes, threads, times, modules or tiers
+    uint32_t format_version = 0;
+    bool cut_short = false;
+    std::optional<Failure> damage;
+};
+
+class Profile {
+public:
+    std::vector<Source> sources;
+    std::vector<Process> processes;
+    std::vector<Thread> threads;
+    std::vector<Function> functions;
+    std::vector<Frame> frames;
+    std::vector<Stack> stacks{Stack{}};
+
+    const std::vector<Sample>& samples() const { return samples_; }
+    // Each returns false, and adds nothing, past the limits above.
+    bool add_cpu_sample(Sample sample, uint64_t user_ns, uint64_t kernel_ns);
+    bool add_counted_sample(Sample sample, uint64_t count);
+
+    uint64_t value(Metric metric, size_t sample) const {
+        if (metric == Metric::cpu) return stored(Metric::user, sample) + stored(Metric::kernel, sample);
+        return stored(metric, sample);
+    }
+    uint64_t total(Metric metric) const;
+
+    // Keeps the samples for which `keep(sample)`, which may change the sample, is true.
+    template <class Predicate>
+    void keep_samples(Predicate keep) {
+        std::vector<bool> kept(samples_.size());
+        for (size_t i = 0; i < samples_.size(); ++i) kept[i] = keep(samples_[i]);
+        compact(kept);
+    }
+
+    // Those that every source has, the default first.
+    std::vector<Metric> metrics() const;
+    // An empty name gives the default.
+    Expected<Metric> metric_named(std::string_view name) const;
+    // Fails unless every source is a recording. `what` is the option or format that needs one.
+    Expected<> require_recordings(std::string_view what) const;
+    // The first damaged source's failure.
+    Expected<> intact() const;
+
+    // When the earliest process began to be recorded.
+    uint64_t start_unix_ns() const;
+    const Function& function_of(Index frame) const { return functions[frames[frame].function]; }
+
+private:
+    static uint64_t usual_value(Metric metric) { return metric == Metric::samples ? 1 : 0; }
+    uint64_t stored(Metric metric, size_t sample) const {
+        const auto& column = columns_[static_cast<size_t>(metric)];
+        return sample < column.size() ? column[sample] : usual_value(metric);
+    }
+    bool admit(Sample sample, uint64_t amount);
+    void store_for_last_sample(Metric metric, uint64_t amount);
+    void compact(const std::vector<bool>& kept);
+
+    std::vector<Sample> samples_;
+    // A column ends at its last unusual value, so a metric that a profile lacks costs nothing.
+    std::array<std::vector<uint64_t>, metric_count> columns_;
+    uint64_t sum_of_values_ = 0;
+};
+
+// For an input that `add_cpu_sample`, `add_counted_sample` or `most_stacks` turned away.
+Failure past_limits(const std::string& path);
+
+}  // namespace clrscope::profile
