@@ -10,8 +10,6 @@ namespace clrscope::clr {
 // `Derived` is made with new, starts with one reference, and has a table that serves all of `Interfaces`.
 template <class Derived, class... Interfaces>
 struct CountedObject : com::Object {
-    explicit CountedObject(const com::IUnknown& slots) : com::Object{&slots} {}
-
     static constexpr void fill_unknown(com::IUnknown& slots) {
         slots.query_interface = query_interface;
         slots.add_ref = add_ref;
@@ -26,6 +24,9 @@ struct CountedObject : com::Object {
     }
 
 private:
+    friend Derived;
+    explicit CountedObject(const com::IUnknown& slots) : com::Object{&slots} {}
+
     static HResult CLRSCOPE_CALL query_interface(com::Object* self, const Guid* iid, com::Object** out) noexcept {
         if (!iid || !out) return HResult::pointer;
         *out = nullptr;
