@@ -6,6 +6,7 @@ option(CLRSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 
 include(cmake/settings.cmake)
 add_subdirectory(src)
+include(cmake/package.cmake)
 
 if(CLRSCOPE_TESTS)
     enable_testing()
