@@ -91,6 +91,10 @@ public:
         if (origin) {
             add_method(*origin);
             if (method_.name == "MoveNext" || !with_generics_) return dotted(segments_, with_generics_);
+        } else if (!hidden.empty() && method_.name.starts_with("<>")) {
+            // Mono's compiler names the method in the closure, not in the lambda.
+            if (const auto closure = split_generated(hidden.back()); closure && !closure->origin.empty())
+                add_method(closure->origin);
         } else if (!hidden.empty() && !split_generated(method_.name)) {
             // Or a closure's constructor would pass for that of the type around it.
             segments_.push_back({"closure"});
