@@ -24,6 +24,17 @@ fail() {
     exit 1
 }
 
+show_usage() {
+    echo "usage: $1"
+    exit
+}
+
+# refuse_arguments USAGE ARGUMENT...
+refuse_arguments() {
+    printf 'error: unexpected arguments: %s\n  Run: %s\n' "${*:2}" "$1" >&2
+    exit 2
+}
+
 has() {
     command -v "$1" >/dev/null
 }

@@ -22,12 +22,14 @@ static unsafe class Chaos
     {
         Activity[] activities =
         [
-            new("null", DereferenceNull), new("churn", StartThread), new("dlopen", LoadLibrary), new("malloc", Allocate),
-            new("native-wait", WaitNatively), new("socket-poll", PollSocket), new("gc", Collect),
-            new("recursion", Recurse), new("expression", CompileExpression), new("unload", UnloadPlugin),
+            new("null", DereferenceNull), new("churn", StartThread), new("dlopen", LoadLibrary),
+            new("malloc", Allocate), new("native-wait", WaitNatively), new("socket-poll", PollSocket),
+            new("gc", Collect), new("recursion", Recurse), new("expression", CompileExpression),
+            new("unload", UnloadPlugin),
         ];
         session.Begin();
-        Thread[] threads = [.. activities.Select(each => Worker.Start(each.Name, () => Repeat(each, session), Deep.StackBytes))];
+        Thread[] threads = [.. activities.Select(
+            each => Worker.Start(each.Name, () => Repeat(each, session), Deep.StackBytes))];
         Array.ForEach(threads, thread => thread.Join());
 
         var rounds = new JsonObject();
@@ -142,7 +144,8 @@ static unsafe class Chaos
     static bool CompileExpression(int round)
     {
         ParameterExpression value = Expression.Parameter(typeof(long));
-        Func<long, long> add = Expression.Lambda<Func<long, long>>(Expression.Add(value, Expression.Constant((long)round)), value).Compile();
+        Expression body = Expression.Add(value, Expression.Constant((long)round));
+        Func<long, long> add = Expression.Lambda<Func<long, long>>(body, value).Compile();
         long sum = 0;
         for (int i = 0; i < 100_000; i++)
         {

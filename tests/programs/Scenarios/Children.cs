@@ -8,12 +8,17 @@ static class Children
 {
     public static JsonObject Run(Session session)
     {
-        string[] arguments = [Environment.GetCommandLineArgs()[0], "steady", $"seconds={session.Options.Text("seconds")}"];
+        string program = Environment.GetCommandLineArgs()[0];
+        var command = new ProcessStartInfo(Environment.ProcessPath!)
+        {
+            ArgumentList = { program, "steady", $"seconds={session.Options.Text("seconds")}" },
+            RedirectStandardOutput = true,
+        };
         var children = new JsonArray();
         session.Begin();
         for (int i = 0; i < session.Options.Integer("count", 2); i++)
         {
-            using Process child = Process.Start(new ProcessStartInfo(Environment.ProcessPath!, arguments) { RedirectStandardOutput = true })!;
+            using Process child = Process.Start(command)!;
             children.Add(JsonNode.Parse(child.StandardOutput.ReadToEnd().TrimEnd().Split('\n')[^1]));
             child.WaitForExit();
         }

@@ -75,7 +75,8 @@ static class Names
 
     static Func<long> MakeExpression()
     {
-        Expression body = Expression.Add(Expression.Call(BurnMethod, Expression.Constant(Each)), Expression.Constant(1L));
+        Expression burn = Expression.Call(BurnMethod, Expression.Constant(Each));
+        Expression body = Expression.Add(burn, Expression.Constant(1L));
         return Expression.Lambda<Func<long>>(body, "CompiledExpression", []).Compile();
     }
 
@@ -83,7 +84,7 @@ static class Names
     {
         var assembly = AssemblyBuilder.DefineDynamicAssembly(new AssemblyName("Emitted"), AssemblyBuilderAccess.Run);
         TypeBuilder type = assembly.DefineDynamicModule("Emitted").DefineType("Emitted.Robot", TypeAttributes.Public);
-        MethodBuilder method = type.DefineMethod("Walk", MethodAttributes.Public | MethodAttributes.Static, typeof(long), []);
+        var method = type.DefineMethod("Walk", MethodAttributes.Public | MethodAttributes.Static, typeof(long), []);
         EmitBurn(method.GetILGenerator());
         return type.CreateType().GetMethod("Walk")!.CreateDelegate<Func<long>>();
     }
@@ -126,7 +127,8 @@ sealed class Cart
     [MethodImpl(NoInlining)]
     public long ConvertShared<T>(T item) where T : class => Burn.Milliseconds(Names.Each) + item.GetHashCode();
 
-    public long Total() => new[] { new Line() }.Sum([MethodImpl(NoInlining)] (line) => Burn.Milliseconds(Names.Each) + seed);
+    public long Total() =>
+        new[] { new Line() }.Sum([MethodImpl(NoInlining)] (line) => Burn.Milliseconds(Names.Each) + seed);
 
     public long Discount()
     {

@@ -23,7 +23,8 @@ static class PluginHost
     static WeakReference Run(Action<Func<int, long>> use)
     {
         var context = new AssemblyLoadContext("plugin", isCollectible: true);
-        Type entry = context.LoadFromAssemblyPath(Path.Combine(AppContext.BaseDirectory, "Plugin.dll")).GetType("Plugin.Entry")!;
+        string path = Path.Combine(AppContext.BaseDirectory, "Plugin.dll");
+        Type entry = context.LoadFromAssemblyPath(path).GetType("Plugin.Entry")!;
         use(entry.GetMethod("SumBelow")!.CreateDelegate<Func<int, long>>());
         context.Unload();
         return new WeakReference(context, trackResurrection: true);

@@ -21,7 +21,8 @@ static class Signals
         {
             int stray = Native.scenarios_signals_seen(Numbers[name]);
             Native.raise(Numbers[name]);
-            handlers[name] = new JsonObject { ["stray"] = stray, ["works"] = Native.scenarios_signals_seen(Numbers[name]) > stray };
+            bool works = Native.scenarios_signals_seen(Numbers[name]) > stray;
+            handlers[name] = new JsonObject { ["stray"] = stray, ["works"] = works };
         }
         return new() { ["before_ns"] = beforeNs, ["after_ns"] = afterNs, ["handlers"] = handlers };
     }

@@ -79,7 +79,8 @@ static class Threads
                 string name = File.ReadAllText($"{task}/comm").TrimEnd('\n');
                 if (name.StartsWith(".NET", StringComparison.Ordinal))
                 {
-                    totals[name] = totals.GetValueOrDefault(name) + long.Parse(File.ReadAllText($"{task}/schedstat").Split(' ')[0]);
+                    long cpuNs = long.Parse(File.ReadAllText($"{task}/schedstat").Split(' ')[0]);
+                    totals[name] = totals.GetValueOrDefault(name) + cpuNs;
                 }
             }
             catch (IOException)

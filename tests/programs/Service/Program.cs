@@ -29,7 +29,8 @@ static class Program
 {
     static void Main()
     {
-        WebApplicationBuilder builder = WebApplication.CreateSlimBuilder(new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory });
+        var options = new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory };
+        WebApplicationBuilder builder = WebApplication.CreateSlimBuilder(options);
         builder.Logging.ClearProviders();
         using WebApplication app = builder.Build();
         app.Urls.Add("http://127.0.0.1:0");
