@@ -1,0 +1,49 @@
+"""Assertions that several files of tests make."""
+
+import os
+import signal
+
+import pytest
+
+from testbed import procfs
+from testbed.process import Process
+from testbed.stacks import Stacks
+from testbed.waiting import wait_until
+
+MILLISECOND = 1_000_000
+SECOND = 1_000_000_000
+WORK = "Scenarios.Steady.Work("
+
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can start processes as two users")
+needs_perf_events = pytest.mark.skipif(
+    not procfs.perf_events_allowed(privileged=os.geteuid() == 0), reason="this system forbids perf events"
+)
+each_stop_signal = pytest.mark.parametrize("stop_signal", [signal.SIGINT, signal.SIGTERM], ids=["SIGINT", "SIGTERM"])
+
+
+def assert_error(process: Process, cause: str, code: int = 1) -> None:
+    """It failed with `error: CAUSE` and an indented cure."""
+    assert process.wait() == code, process
+    lines = process.stderr.splitlines()
+    errors = [number for number, line in enumerate(lines) if line.startswith("error: ")]
+    assert len(errors) == 1, process
+    assert cause in "\n".join(lines[errors[0] :]), process
+    cure = lines[errors[0] + 1 :]
+    assert cure and cure[0].startswith("  ") and cure[0].strip(), process
+
+
+def assert_saw_steady_work(stacks: Stacks, cpu_ns: int) -> None:
+    assert stacks.through(WORK).total == pytest.approx(cpu_ns, rel=0.15, abs=40 * MILLISECOND), stacks
+
+
+def let_work(pid: int, cpu_ns: int) -> None:
+    """Waits by the process's CPU time, so that a busy machine gives as many samples as an idle one."""
+    goal = procfs.cpu_ns(pid) + cpu_ns
+    wait_until(lambda: procfs.cpu_ns(pid) >= goal, f"{pid} to use {cpu_ns} ns of CPU")
+
+
+def assert_goes_inert(pid: int) -> None:
+    try:
+        wait_until(lambda: not procfs.sampling_traces(pid), "the agent to stop", seconds=20)
+    except TimeoutError:
+        pytest.fail(f"left behind in {pid}: {procfs.sampling_traces(pid)}")

@@ -1,0 +1,62 @@
+"""Fixtures for the end-to-end tests."""
+
+import os
+import pwd
+
+import pytest
+
+from testbed import layout
+from testbed.programs import RUNTIMES
+from testbed.recording import record_by_attach, record_by_launch
+from testbed.workspace import Workspace
+
+pytest.register_assert_rewrite("checks")
+
+
+@pytest.fixture(scope="session", params=RUNTIMES, ids=str)
+def runtime(request):
+    return request.param
+
+
+@pytest.fixture(scope="session", params=[record_by_launch, record_by_attach], ids=["launch", "attach"])
+def record(request):
+    return request.param
+
+
+@pytest.fixture
+def workspace():
+    with Workspace() as workspace:
+        yield workspace
+
+
+@pytest.fixture(scope="session")
+def shared_workspace():
+    """For recordings that several tests read."""
+    with Workspace() as workspace:
+        yield workspace
+
+
+@pytest.fixture(scope="session")
+def public_folder():
+    with Workspace() as workspace:
+        workspace.folder.chmod(0o755)
+        yield workspace.folder
+
+
+@pytest.fixture(scope="session")
+def installed(shared_workspace, public_folder):
+    """A tree that was installed in one place and moved to another, where every user can read it."""
+    shared_workspace.output_of("cmake", "--install", layout.BUILD, "--prefix", public_folder / "first")
+    return (public_folder / "first").rename(public_folder / "moved here")
+
+
+@pytest.fixture(scope="session")
+def public_runtimes(public_folder):
+    return {runtime: runtime.copy_to(public_folder) for runtime in RUNTIMES}
+
+
+@pytest.fixture
+def plain_workspace(installed):
+    """Its processes have no privileges: they are nobody's, or one's own when one is not root."""
+    with Workspace(installed / "bin/clrscope", pwd.getpwnam("nobody") if os.geteuid() == 0 else None) as workspace:
+        yield workspace

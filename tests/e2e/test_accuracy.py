@@ -1,0 +1,86 @@
+"""CPU time goes where the program's own clocks say that it went. Benchmarks hold the tight figures."""
+
+import pytest
+
+from checks import MILLISECOND, SECOND, WORK, assert_error, needs_perf_events
+from testbed import layout, procfs
+from testbed.programs import NEWEST
+from testbed.recording import record_by_attach, record_by_launch, start_recorder
+
+
+def assert_phases_match(run):
+    truth = run.truth["phases"]
+    stacks = run.recording.stacks()
+    seen = {phase: stacks.through(f"Scenarios.Phases.{phase}(").total for phase in truth}
+    assert sum(seen.values()) == pytest.approx(sum(truth.values()), rel=0.08)
+    assert shares(seen) == pytest.approx(shares(truth), abs=0.05)
+    assert stacks.through("Scenarios.Worker.SleepForEver(").total <= 10 * MILLISECOND
+
+    kernel = run.recording.stacks(by="kernel").through("Scenarios.Phases.")
+    user = run.recording.stacks(by="user").through("Scenarios.Phases.")
+    assert user.total + kernel.total == stacks.through("Scenarios.Phases.").total
+    true_kernel_share = run.truth["kernel_ns"] / (run.truth["kernel_ns"] + run.truth["user_ns"])
+    assert kernel.total / (user.total + kernel.total) == pytest.approx(true_kernel_share, abs=0.07)
+    assert kernel.share_through("Scenarios.Phases.SystemCalls(") > 0.85
+    assert kernel.ending_in("[kernel]").total == kernel.total
+    assert not user.through("[kernel]").total
+
+
+def shares(values):
+    return {name: value / sum(values.values()) for name, value in values.items()}
+
+
+def test_shares_match_the_threads_cpu_clock(workspace, runtime, record):
+    assert_phases_match(record(workspace, runtime.scenario("phases", seconds=2.5)))
+
+
+def test_a_plain_user_gets_true_shares_and_kernel_time(plain_workspace, public_runtimes, runtime):
+    assert_phases_match(record_by_attach(plain_workspace, public_runtimes[runtime].scenario("phases", seconds=2.5)))
+
+
+@pytest.mark.parametrize("verdict", ["refuse", "kill"])
+def test_without_perf_events_it_stays_accurate_and_says_so(workspace, record, verdict):
+    run = record(workspace, NEWEST.scenario("phases", seconds=3).under(layout.FORBID_PERF, verdict))
+    assert_phases_match(run)
+    assert "perf events" in run.messages
+    assert "perf events" in run.recording.text("info")
+
+
+def test_the_timer_alone_is_accurate(workspace, runtime):
+    assert_phases_match(record_by_attach(workspace, runtime.scenario("phases", seconds=3), "--clock", "timer"))
+
+
+def test_insisting_on_forbidden_perf_events_is_an_error(workspace):
+    program = NEWEST.scenario("steady").under(layout.FORBID_PERF, "refuse")
+    target = program.start(workspace)
+    assert_error(start_recorder(workspace, "-p", target.pid, "--clock", "perf", "-d", "1").process, "perf events")
+    program.finish(target)
+
+
+def rate_in_user_code(run):
+    return run.recording.stacks(by="samples").through(WORK).total / (run.truth["cpu_ns"] / SECOND)
+
+
+@needs_perf_events
+@pytest.mark.parametrize("options, rate", [((), 1000), (("--rate", 100), 100), (("--rate", 4000), 4000)])
+def test_user_code_gets_the_rate_asked_for(workspace, options, rate):
+    run = record_by_launch(workspace, NEWEST.scenario("steady", seconds=1), *options)
+    assert rate_in_user_code(run) == pytest.approx(rate, rel=0.2)
+    assert "perf events" not in run.messages
+
+
+def test_a_plain_user_gets_the_full_rate_or_is_told_why_not(plain_workspace, public_runtimes):
+    run = record_by_launch(plain_workspace, public_runtimes[NEWEST].scenario("steady", seconds=1))
+    if procfs.perf_events_allowed(privileged=False):
+        assert rate_in_user_code(run) == pytest.approx(1000, rel=0.2)
+    else:
+        assert "perf events" in run.messages
+
+
+def test_the_total_is_the_processs_cpu_time_with_busy_and_idle_threads(workspace):
+    run = record_by_attach(workspace, NEWEST.scenario("throughput", seconds=1.5))
+    stacks = run.recording.stacks()
+    assert stacks.total == pytest.approx(run.truth["user_ns"] + run.truth["kernel_ns"], rel=0.12)
+    assert stacks.through("Scenarios.Worker.SleepForEver(").total <= 10 * MILLISECOND
+    working = stacks.through("Scenarios.Burn.Steps(")
+    assert {stack.count("Scenarios.Throughput.Descend(int)") for stack in working} == {60}

@@ -1,0 +1,12 @@
+"""Where the scripts put things."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+BUILD = ROOT / "build"
+TOOL = BUILD / "bin/clrscope"
+AGENT = BUILD / "lib/clrscope/linux-x64/libclrscope-agent.so"
+PROGRAMS = BUILD / "programs"
+FORBID_PERF = PROGRAMS / "forbid-perf"
+DEPS = ROOT / ".deps"
+SDK = DEPS / "dotnet-10"

@@ -1,0 +1,145 @@
+"""A child process in a session of its own, so that everything it starts can be found and ended."""
+
+import fcntl
+import os
+import pty
+import pwd
+import shlex
+import signal
+import subprocess
+import tempfile
+import termios
+import threading
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from testbed import procfs
+from testbed.waiting import PATIENCE_SECONDS, wait_until
+
+Argument = str | int | Path
+
+
+class Process:
+    """Its output goes to files, which unlike pipes neither fill up nor wait for survivors to close them.
+
+    With `columns`, it runs on a terminal of that width, and `stdout` is all that the terminal was sent.
+    """
+
+    def __init__(
+        self,
+        command: Sequence[Argument],
+        folder: Path,
+        environment: Mapping[str, str],
+        user: pwd.struct_passwd | None = None,
+        columns: int | None = None,
+    ) -> None:
+        self.command = [str(argument) for argument in command]
+        self._stdout = tempfile.TemporaryFile("a+b", buffering=0)
+        self._stderr = tempfile.TemporaryFile("a+b", buffering=0)
+        self._screen: threading.Thread | None = None
+        if columns:
+            ours, theirs = pty.openpty()
+            termios.tcsetwinsize(theirs, (40, columns))
+            self._screen = threading.Thread(target=self._copy_screen, args=[os.dup(ours)], daemon=True)
+            self._screen.start()
+        else:
+            theirs, ours = os.pipe()
+        self._input = open(ours, "wb", buffering=0)
+
+        def prepare() -> None:
+            # A shell starts background jobs with SIGINT ignored, and children would inherit that.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+            if columns:
+                fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+        self._child = subprocess.Popen(
+            self.command,
+            stdin=theirs,
+            stdout=theirs if columns else self._stdout,
+            stderr=theirs if columns else self._stderr,
+            cwd=folder,
+            env=environment,
+            user=user.pw_uid if user else None,
+            group=user.pw_gid if user else None,
+            extra_groups=[] if user else None,
+            start_new_session=True,
+            preexec_fn=prepare,
+        )
+        os.close(theirs)
+        self.pid = self._child.pid
+
+    def __repr__(self) -> str:
+        status = self._child.poll()
+        return f"{shlex.join(self.command)}\nexit code: {status}\n{self.stdout[-2000:]}\n{self.stderr[-2000:]}"
+
+    @property
+    def stdout(self) -> str:
+        return _text_of(self._stdout)
+
+    @property
+    def stderr(self) -> str:
+        return _text_of(self._stderr)
+
+    @property
+    def running(self) -> bool:
+        return self._child.poll() is None
+
+    def send(self, text: str) -> None:
+        self._input.write(text.encode())
+
+    def close_input(self) -> None:
+        self._input.close()
+
+    def signal(self, number: int) -> None:
+        self._child.send_signal(number)
+
+    def wait_for_line(self, start: str) -> str:
+        def find() -> str | None:
+            running = self.running
+            lines = [line for line in self.stdout.split("\n")[:-1] if line.startswith(start)]
+            if not lines and not running:
+                raise ChildProcessError(f"ended without printing '{start}': {self!r}")
+            return lines[0] if lines else None
+
+        return wait_until(find, f"'{start}' from {shlex.join(self.command)}")
+
+    def wait(self) -> int:
+        """The exit code, or minus the signal that killed it."""
+        try:
+            code = self._child.wait(PATIENCE_SECONDS)
+        except subprocess.TimeoutExpired:
+            raise TimeoutError(f"hangs: {self!r}") from None
+        if self._screen:
+            self._screen.join(PATIENCE_SECONDS)
+        return code
+
+    def succeed(self) -> "Process":
+        if self.wait() != 0:
+            raise ChildProcessError(f"failed: {self!r}")
+        return self
+
+    def descendants(self) -> list[int]:
+        return [pid for pid in procfs.session_members(self.pid) if pid != self.pid]
+
+    def end(self) -> None:
+        """Kills it and whatever it started."""
+        self._child.kill()
+        for pid in self.descendants():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        self.wait()
+        for file in (self._input, self._stdout, self._stderr):
+            file.close()
+
+    def _copy_screen(self, terminal: int) -> None:
+        # Reading fails once no process has the terminal open.
+        with suppress(OSError):
+            while shown := os.read(terminal, 65536):
+                self._stdout.write(shown)
+        os.close(terminal)
+
+
+def _text_of(file: IO[bytes]) -> str:
+    return os.pread(file.fileno(), os.fstat(file.fileno()).st_size, 0).decode(errors="replace")

@@ -1,0 +1,69 @@
+"""What the kernel says about a process."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+CONTROL_THREAD = "clrscope-ctl"
+GONE = (FileNotFoundError, ProcessLookupError)
+
+
+def thread_names(pid: int) -> list[str]:
+    names = []
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(*GONE):
+            names.append((task / "comm").read_text().rstrip("\n"))
+    return names
+
+
+def open_files(pid: int) -> list[str]:
+    files = []
+    for link in Path(f"/proc/{pid}/fd").iterdir():
+        with suppress(*GONE):
+            files.append(os.readlink(link))
+    return files
+
+
+def timers(pid: int) -> list[str]:
+    return [line for line in Path(f"/proc/{pid}/timers").read_text().splitlines() if line.startswith("ID:")]
+
+
+def sampling_traces(pid: int) -> list[str]:
+    """The timers, perf events and threads that the agent has only while it records."""
+    threads = [name for name in thread_names(pid) if name.startswith("clrscope-") and name != CONTROL_THREAD]
+    return timers(pid) + [name for name in open_files(pid) if "perf_event" in name] + threads
+
+
+def has_agent(pid: int) -> bool:
+    return "libclrscope-agent" in Path(f"/proc/{pid}/maps").read_text()
+
+
+def command_line(pid: int) -> str:
+    return Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
+
+
+def cpu_ns(pid: int) -> int:
+    """User and kernel time of all threads, to the nearest 10 ms."""
+    user, kernel = _status_after_name(pid)[11:13]
+    return (int(user) + int(kernel)) * 10**9 // os.sysconf("SC_CLK_TCK")
+
+
+def session_members(session: int) -> list[int]:
+    """The living processes of a session, orphans included."""
+    members = []
+    for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
+        with suppress(*GONE, PermissionError):
+            state, _, _, its_session = _status_after_name(pid)[:4]
+            if int(its_session) == session and state != "Z":
+                members.append(pid)
+    return members
+
+
+def perf_events_allowed(privileged: bool) -> bool:
+    """Whether a child of this process may sample its own user time with perf events."""
+    unfiltered = "Seccomp:\t0" in Path("/proc/self/status").read_text()
+    return unfiltered and (privileged or int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) <= 2)
+
+
+def _status_after_name(pid: int) -> list[str]:
+    return Path(f"/proc/{pid}/stat").read_text(errors="replace").rpartition(")")[2].split()

@@ -1,0 +1,84 @@
+"""The runtimes, and the commands that run the test programs on them."""
+
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from testbed import layout
+from testbed.process import Argument, Process
+from testbed.workspace import Variables, Workspace
+
+MAJOR_VERSIONS = (8, 9, 10)
+
+Measurements = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Program:
+    command: tuple[Argument, ...]
+    major_version: int
+
+    def under(self, *launcher: Argument) -> "Program":
+        return Program((*launcher, *self.command), self.major_version)
+
+    def start(self, workspace: Workspace, variables: Variables = None) -> Process:
+        """Returns when it can be attached to."""
+        process = workspace.start(*self.command, variables=variables)
+        process.wait_for_line("ready")
+        return process
+
+    def measurements(self, process: Process) -> Measurements:
+        """Waits for what the program says about itself. `process` is the program, or the tool that launched it."""
+        measurements: Measurements = json.loads(process.wait_for_line("{"))
+        if not measurements["runtime"].startswith(f"{self.major_version}."):
+            raise ChildProcessError(f"ran on .NET {measurements['runtime']}, not {self.major_version}: {process!r}")
+        return measurements
+
+    def finish(self, process: Process) -> Measurements:
+        process.close_input()
+        return self.measurements(process.succeed())
+
+
+@dataclass(frozen=True)
+class Runtime:
+    major_version: int
+    homes: Path = layout.DEPS
+    programs: Path = layout.PROGRAMS
+
+    def __str__(self) -> str:
+        return f"net{self.major_version}"
+
+    @property
+    def dotnet(self) -> Path:
+        return self.homes / f"dotnet-{self.major_version}" / "dotnet"
+
+    def scenario(self, name: str, **options: object) -> Program:
+        assembly = self.programs / "Scenarios/Scenarios.dll"
+        return Program((self.dotnet, assembly, *_arguments(name, options)), self.major_version)
+
+    def service(self) -> Program:
+        return Program((self.dotnet, self.programs / "Service/Service.dll"), self.major_version)
+
+    def copy_to(self, folder: Path) -> "Runtime":
+        """Enough for the scenarios, for a user who cannot read the checkout."""
+        copy = Runtime(self.major_version, folder, folder / "programs")
+        for part in ("host", "shared/Microsoft.NETCore.App"):
+            shutil.copytree(self.dotnet.parent / part, copy.dotnet.parent / part)
+        shutil.copy(self.dotnet, copy.dotnet)
+        shutil.copytree(self.programs / "Scenarios", copy.programs / "Scenarios", dirs_exist_ok=True)
+        return copy
+
+
+RUNTIMES = tuple(Runtime(major_version) for major_version in MAJOR_VERSIONS)
+NEWEST = RUNTIMES[-1]
+
+
+def single_file_scenario(name: str, *, ready_to_run: bool = True, **options: object) -> Program:
+    app = layout.PROGRAMS / ("SingleFile" if ready_to_run else "SingleFileJit") / "Scenarios"
+    return Program((app, *_arguments(name, options)), NEWEST.major_version)
+
+
+def _arguments(name: str, options: dict[str, object]) -> list[str]:
+    return [name, *(f"{key}={value}" for key, value in options.items())]

@@ -1,0 +1,51 @@
+"""A scratch folder with the processes that run in it, which all go when it is closed."""
+
+import os
+import pwd
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from testbed import layout
+from testbed.process import Argument, Process
+
+Variables = Mapping[str, str] | None
+
+
+class Workspace:
+    def __init__(self, tool: Path = layout.TOOL, user: pwd.struct_passwd | None = None) -> None:
+        self.tool = tool
+        self.user = user
+        # Also the processes' TMPDIR. It is short, because it holds sockets, whose paths end at 107 bytes.
+        self.folder = Path(tempfile.mkdtemp(prefix="e2e-"))
+        self.environment = {**os.environ, "TMPDIR": str(self.folder), "TERM": "xterm"}
+        for name in ("NO_COLOR", "COLUMNS"):
+            self.environment.pop(name, None)
+        if user:
+            os.chown(self.folder, user.pw_uid, user.pw_gid)
+            self.environment["HOME"] = str(self.folder)
+        self._processes: list[Process] = []
+
+    def __enter__(self) -> "Workspace":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for process in self._processes:
+            process.end()
+        shutil.rmtree(self.folder)
+
+    def start(self, *command: Argument, variables: Variables = None, columns: int | None = None) -> Process:
+        process = Process(command, self.folder, {**self.environment, **(variables or {})}, self.user, columns)
+        self._processes.append(process)
+        return process
+
+    def output_of(self, *command: Argument, variables: Variables = None) -> str:
+        return self.start(*command, variables=variables).succeed().stdout
+
+    def clrscope(self, *arguments: Argument, variables: Variables = None, columns: int | None = None) -> Process:
+        return self.start(self.tool, *arguments, variables=variables, columns=columns)
+
+    def new_path(self, ending: str) -> Path:
+        """A name in the folder for the output of the next process."""
+        return self.folder / f"output-{len(self._processes)}{ending}"
