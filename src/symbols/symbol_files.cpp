@@ -48,6 +48,8 @@ std::optional<ElfFile> find_debug_file(const std::string& root, const recording:
 
 SymbolTable read_symbols(const std::string& root, const recording::ModuleRecord& module) {
     auto file = module.name == vdso_name ? ElfFile::own_vdso() : ElfFile::open(root + module.path);
+    // A process's root goes when it exits. The build id tells whether the same path here holds the same file.
+    if (!file && !root.empty() && !module.identity.empty()) file = ElfFile::open(module.path);
     if (file && file->build_id() != module.identity) file.reset();
     std::vector<Symbol> symbols;
     if (file) file->add_functions_to(symbols);
