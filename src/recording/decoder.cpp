@@ -8,6 +8,7 @@ uint64_t Decoder::take_number(Bytes& input) {
     for (unsigned shift = 0; shift < 64 && !input.empty(); shift += 7) {
         const uint8_t byte = input.front();
         input = input.subspan(1);
+        if (shift == 63 && byte > 1) break;
         number |= uint64_t{byte & 0x7fU} << shift;
         if (byte < 0x80) return number;
     }

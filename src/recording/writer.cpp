@@ -18,6 +18,9 @@ Expected<Writer> Writer::open(const std::string& path) {
 Expected<> Writer::write(uint32_t process, Bytes records) {
     if (records.empty()) return {};
     if (records.size() > largest_chunk) return fail("a chunk of the recording is too large");
+    if (process >= most_processes) {
+        return fail("the recording has reached its limit of 65,536 processes", "Record a shorter part of the work.");
+    }
 
     FileHeader file_header;
     const size_t chunk_start = size_ == 0 ? sizeof file_header : 0;
@@ -34,8 +37,9 @@ Expected<> Writer::write(uint32_t process, Bytes records) {
     header.checksum = header.expected_checksum();
     if (size_ == 0) std::ranges::copy(memory_of(file_header), compressed_.data());
     std::ranges::copy(memory_of(header), &compressed_[chunk_start]);
-    size_ += compressed_.size();
-    return file_.write(compressed_);
+    auto written = file_.write(compressed_);
+    if (written) size_ += compressed_.size();
+    return written;
 }
 
 }  // namespace clrscope::recording

@@ -1,0 +1,1 @@
+clrscope_unit_test(base SOURCES duration_test.cpp USES clrscope_base)
