@@ -33,7 +33,8 @@ Expected<int> run_export(const ExportOptions& options, const Arguments& after_da
     if (!selection) return fail(selection.error());
     if (const auto written = write_export(*selection, *format, options.output); !written) return fail(written.error());
 
-    Notes notes = all_notes(*selection);
+    Notes notes = recording_notes(selection->profile);
+    for (std::string& note : selection_notes(*selection)) notes.push_back(std::move(note));
     if (const auto left_out = left_out_note(selection->profile)) notes.push_back(*left_out);
     write_message(notes_text(notes, Terminal::of_messages()));
     if (options.output != "-") write_message("Wrote " + harmless(options.output) + "\n");

@@ -38,11 +38,16 @@ std::string Table::text(const Terminal& terminal) const {
 
 std::string fitted_name(const std::string& name, size_t columns) {
     if (columns_of(name) <= columns) return name;
-    const size_t open = name.find('(');
+    // From the right, because C++ has `(anonymous namespace)::` and `operator()` before a function's parameters.
     const size_t close = name.rfind(')');
-    // C++ has `(anonymous namespace)::` and `operator()` before a function's own name.
-    const bool has_parameters =
-        close != std::string::npos && open < close && close - open > 2 && name.find(")::") == std::string::npos;
+    if (close == std::string::npos || name.find("::", close) != std::string::npos) return shortened(name, columns);
+    size_t open = close;
+    for (size_t depth = 1; depth != 0 && open != 0;) {
+        --open;
+        if (name[open] == ')') ++depth;
+        if (name[open] == '(') --depth;
+    }
+    const bool has_parameters = name[open] == '(' && close - open > 2;
     return shortened(has_parameters ? name.substr(0, open + 1) + "…" + name.substr(close) : name, columns);
 }
 

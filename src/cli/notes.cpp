@@ -115,12 +115,6 @@ Notes selection_notes(const Selection& selection) {
     return notes;
 }
 
-Notes all_notes(const Selection& selection) {
-    Notes notes = recording_notes(selection.profile);
-    for (std::string& note : selection_notes(selection)) notes.push_back(std::move(note));
-    return notes;
-}
-
 std::optional<std::string> left_out_note(const profile::Profile& profile) {
     std::set<std::string> names;
     for (const profile::Process& process : profile.processes) {

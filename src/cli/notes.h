@@ -17,7 +17,6 @@ using Notes = std::vector<std::string>;
 Notes recording_notes(const profile::Profile& profile);
 // About filters that matched nothing, and why a selection is empty.
 Notes selection_notes(const Selection& selection);
-Notes all_notes(const Selection& selection);
 // For output that has no table of processes.
 std::optional<std::string> left_out_note(const profile::Profile& profile);
 std::string unmatched_glob_note(std::string_view option, const std::string& glob);

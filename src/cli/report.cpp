@@ -34,7 +34,7 @@ void add_matches(Report& report) {
         matches.push_back({method, top_of(std::move(neighbours), request.top.value_or(usual_rows))});
     }
     if (matches.empty() && report.tree.total != 0) {
-        report.notes.push_back(unmatched_glob_note(callers ? "--callers" : "--callees", request.glob));
+        report.misses.push_back(unmatched_glob_note(callers ? "--callers" : "--callees", request.glob));
     }
     report.matches = top_of(std::move(matches), request.top.value_or(usual_rows_of_a_part));
 }
@@ -60,7 +60,8 @@ Expected<> check_view_is_served(const profile::Profile& profile, const ReportReq
 
 Expected<Report> make_report(const Selection& selection, const ReportRequest& request) {
     if (const auto served = check_view_is_served(selection.profile, request); !served) return fail(served.error());
-    Report report{.request = request, .notes = all_notes(selection)};
+    Report report{
+        .request = request, .notes = recording_notes(selection.profile), .misses = selection_notes(selection)};
     // Before the main tree, so that two are never in memory at once.
     if (request.view == View::tiers) add_tiers(selection, report);
 
@@ -76,6 +77,7 @@ Expected<Report> make_report(const Selection& selection, const ReportRequest& re
     if (request.view == View::threads) {
         report.threads = top_of(analysis::busy_threads(selection.profile, selection.metric), request.top.value_or(0));
     }
+    report.notes.insert(report.notes.end(), report.misses.begin(), report.misses.end());
     return report;
 }
 

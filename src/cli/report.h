@@ -37,6 +37,7 @@ struct Report {
     analysis::CallTree tree;
     Top<analysis::HotMethod> methods;
     Notes notes;
+    Notes misses;  // those of the notes that tell why something asked for is not there
 
     // Only the view that was asked for has its part filled in.
     Top<analysis::Node> nodes;

@@ -70,7 +70,7 @@ Expected<int> run_report(const ReportOptions& options, const Arguments& after_da
     const auto report = make_report(*selection, options.request);
     if (!report) return fail(report.error());
     // Whoever pipes JSON onwards would not see a mistyped filter.
-    if (options.json) write_message(notes_text(selection_notes(*selection), Terminal::of_messages()));
+    if (options.json) write_message(notes_text(report->misses, Terminal::of_messages()));
     return write_output(options.json ? report_json(*selection, *report)
                                      : report_text(*selection, *report, Terminal::of_output()))
         .and_then([&] { return selection->profile.intact(); })

@@ -34,22 +34,33 @@ std::string address_text(uint64_t address) {
 // Turns one process's ids into the Profile's indexes. The reader has checked that every id is defined.
 class ProcessImport {
 public:
-    explicit ProcessImport(Profile& profile) : profile_(profile), index_(profile.processes.size()) {
+    ProcessImport(Profile& profile, size_t& definition_bytes)
+        : profile_(profile), index_(profile.processes.size()), definition_bytes_(definition_bytes) {
         profile.processes.push_back({.source = static_cast<Index>(profile.sources.size())});
     }
 
-    bool is_within_limits() const { return within_limits_; }
+    bool is_within_limits() const { return within_limits_ && definition_bytes_ <= most_definition_bytes; }
 
     void add(const recording::ProcessRecord& record) {
+        for (const std::string& word : record.command_line) definition_bytes_ += sizeof(std::string) + word.size();
         process().identity = record;
         process().identity.start_unix_ns = std::min(record.start_unix_ns, latest_start_ns);
     }
 
     void add(const recording::SamplingRecord& record) { process().sampling = record; }
-    void add(const recording::ModuleRecord& record) { modules_.push_back(record); }
-    void add(const recording::SymbolRecord& record) { symbols_[{record.module, record.function}] = record.name; }
+    void add(const recording::ModuleRecord& record) {
+        definition_bytes_ +=
+            sizeof record + record.name.size() + record.path.size() + record.identity.size() + record.pdb_id.size();
+        modules_.push_back(record);
+    }
+
+    void add(const recording::SymbolRecord& record) {
+        definition_bytes_ += sizeof record + record.name.size();
+        symbols_[{record.module, record.function}] = record.name;
+    }
 
     void add(const recording::ThreadRecord& record) {
+        definition_bytes_ += sizeof(Thread) + record.name.size();
         const auto [entry, is_new] = threads_.try_emplace(record.thread, profile_.threads.size());
         if (is_new) profile_.threads.emplace_back();
         profile_.threads[entry->second] = {index_, record.os_id, record.name};
@@ -61,9 +72,11 @@ public:
         profile_.functions.push_back({FrameKind::managed, metadata::display_name(method), metadata::glob_name(method),
                                       modules_[record.module].name, method.compiled.name_space,
                                       metadata::type_display_name(method)});
+        count_last_function();
     }
 
     void add(const recording::FrameRecord& record) {
+        definition_bytes_ += sizeof(Frame) + sizeof(Index);
         frames_.push_back(profile_.frames.size());
         const bool has_tier = record.what == FrameKind::managed && record.tier <= Tier::optimised;
         profile_.frames.push_back({function_of(record), has_tier ? record.tier : Tier::none});
@@ -138,6 +151,12 @@ private:
 
     Process& process() { return profile_.processes[index_]; }
 
+    void count_last_function() {
+        const auto& [kind, name, glob_name, module, name_space, type] = profile_.functions.back();
+        definition_bytes_ +=
+            sizeof(Function) + name.size() + glob_name.size() + module.size() + name_space.size() + type.size();
+    }
+
     int64_t reach(recording::Time time) {
         const int64_t nanoseconds = nanoseconds_of(time);
         process().duration_ns = std::max(process().duration_ns, nanoseconds);
@@ -150,12 +169,16 @@ private:
         const Index index = frame.what == FrameKind::native
                                 ? native_functions_.try_emplace({frame.module, frame.function}, next).first->second
                                 : bracketed_functions_.try_emplace(frame.what, next).first->second;
-        if (index == next) profile_.functions.push_back(Function::bracketed(frame.what));
+        if (index != next) return index;
+        profile_.functions.push_back(Function::bracketed(frame.what));
+        profile_.functions.back().module = modules_[frame.what == FrameKind::native ? frame.module : 0].name;
+        count_last_function();
         return index;
     }
 
     Profile& profile_;
     Index index_;
+    size_t& definition_bytes_;  // of the whole file
     bool within_limits_ = true;
     // Ids count from 1, so each of these starts with an entry for "none".
     std::vector<recording::ModuleRecord> modules_{recording::ModuleRecord{}};
@@ -185,10 +208,11 @@ void tally_until_usage(Profile& profile, size_t first_sample) {
 Expected<> add_recording(Profile& profile, const std::string& path) {
     const size_t first_sample = profile.samples().size();
     std::map<uint32_t, ProcessImport> imports;
+    size_t definition_bytes = 0;
     bool within_limits = true;
     const auto outcome = recording::read_recording(path, [&](uint32_t process, const recording::Record& record) {
         if (!within_limits) return;
-        ProcessImport& import = imports.try_emplace(process, profile).first->second;
+        ProcessImport& import = imports.try_emplace(process, profile, definition_bytes).first->second;
         std::visit([&](const auto& each) { import.add(each); }, record);
         within_limits = import.is_within_limits();
     });

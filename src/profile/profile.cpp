@@ -143,7 +143,7 @@ uint64_t Profile::start_unix_ns() const {
 }
 
 Failure past_limits(const std::string& path) {
-    return {path + " takes the profile past its limits: 100 million samples or stacks, or values that add up to 2^63",
+    return {path + " is past a limit: 100 million samples or stacks, 2 GB of names, or values that add up to 2^63",
             "Give fewer files at once, or record for less time or at a lower --rate."};
 }
 

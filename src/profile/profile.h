@@ -21,6 +21,8 @@ using recording::Tier;
 
 constexpr size_t most_samples = 100'000'000;
 constexpr size_t most_stacks = 100'000'000;
+// A few bytes of a recording can stand for a long name, so what its definitions take in memory has a limit.
+constexpr size_t most_definition_bytes = size_t{2} << 30;
 // Holding the sum of all values under this keeps every later sum from overflowing.
 constexpr uint64_t largest_total = INT64_MAX;
 
@@ -167,7 +169,7 @@ private:
     uint64_t sum_of_values_ = 0;
 };
 
-// For an input that `add_cpu_sample`, `add_counted_sample` or `most_stacks` turned away.
+// For an input that one of the limits above turned away.
 Failure past_limits(const std::string& path);
 
 }  // namespace clrscope::profile
