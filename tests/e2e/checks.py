@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from testbed import procfs
+from testbed.isolation import can_isolate
 from testbed.process import Process
 from testbed.stacks import Stacks
 from testbed.waiting import wait_until
@@ -15,6 +16,7 @@ SECOND = 1_000_000_000
 WORK = "Scenarios.Steady.Work("
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can start processes as two users")
+needs_namespaces = pytest.mark.skipif(not can_isolate(), reason="this system forbids user namespaces")
 needs_perf_events = pytest.mark.skipif(
     not procfs.perf_events_allowed(privileged=os.geteuid() == 0), reason="this system forbids perf events"
 )

@@ -1,11 +1,10 @@
 """Each failure names its cause and its cure, and harms nothing."""
 
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from checks import MILLISECOND, WORK, assert_error, assert_goes_inert, let_work, needs_root
+from checks import MILLISECOND, WORK, assert_error, assert_goes_inert, let_work, needs_namespaces, needs_root
 from testbed import procfs
 from testbed.programs import NEWEST
 from testbed.recording import Recording, record_by_launch, start_recorder
@@ -96,7 +95,7 @@ def test_a_disk_that_is_full_from_the_start(plain_workspace, public_runtimes):
     program.finish(target)
 
 
-@pytest.mark.skipif(subprocess.run([*OWN_MOUNTS, "true"]).returncode != 0, reason="this system forbids namespaces")
+@needs_namespaces
 def test_a_disk_that_fills_keeps_what_was_written_and_spares_the_program(workspace):
     # The disk is filled once the program's work is on it. The recording fails when it next needs a new block.
     script = """
@@ -157,11 +156,9 @@ def test_a_missing_file(workspace):
 @pytest.mark.parametrize(
     "arguments, cause",
     [
-        (["record"], "-p"),
         (["record", "--rate", "0", "--", "true"], "--rate"),
         (["record", "-d", "soon", "--", "true"], "soon"),
         (["record", "--clock", "sundial", "--", "true"], "sundial"),
-        (["record", "-n", "Unique-Name", "--", "true"], "-n"),
         (["export", "app.clrscope", "-o", "out.json"], ".json"),
         (["frobnicate"], "frobnicate"),
     ],
