@@ -3,7 +3,6 @@
 
 #include <array>
 #include <charconv>
-#include <cmath>
 #include <optional>
 #include <string>
 
@@ -57,7 +56,7 @@ Expected<std::chrono::nanoseconds> parse_duration(std::string_view text) {
         return fail_usage("'" + std::string(text) + "' is not a length of time",
                           "Write it as 30, 30s, 250ms, 5m, 2h or dd:hh:mm:ss, up to ten years.");
     }
-    return std::chrono::nanoseconds(std::llround(*seconds * 1e9));
+    return std::chrono::round<std::chrono::nanoseconds>(std::chrono::duration<double>(*seconds));
 }
 
 uint64_t monotonic_ns() { return nanoseconds_on<std::chrono::steady_clock>(); }

@@ -82,7 +82,7 @@ Expected<> OutputFile::write(Bytes bytes) {
 }
 
 void OutputFile::discard_if_unused() {
-    if (created_ && !written_) ::unlink(path_.c_str());
+    if (descriptor_ && std::exchange(created_, false) && !written_) ::unlink(path_.c_str());
 }
 
 Expected<std::string> read_file(const std::string& path) {

@@ -30,6 +30,8 @@ public:
 
     int get() const { return number_; }
     explicit operator bool() const { return number_ >= 0; }
+    // Forgets it without closing it.
+    void abandon() { number_ = -1; }
 
 private:
     int number_ = -1;

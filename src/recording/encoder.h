@@ -34,7 +34,8 @@ private:
     template <HasFields Structure>
     void put_fields(const Structure& structure) {
         // One field list serves reading and writing, so it cannot be const. Nothing is changed through it.
-        std::apply([this](const auto&... field) { (put(field), ...); }, fields_of(const_cast<Structure&>(structure)));
+        std::apply([this](const auto&... field) { (this->put(field), ...); },
+                   fields_of(const_cast<Structure&>(structure)));
     }
 
     template <HasFields Structure>

@@ -1,0 +1,76 @@
+// Stream sockets between processes of one machine. None blocks, and none is inherited by a child program.
+#include "base/local_socket.h"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <cstddef>
+
+namespace clrscope {
+namespace {
+
+Descriptor socket_for(const std::string& name, int (*attach)(int, const sockaddr*, socklen_t)) {
+    sockaddr_un address{AF_UNIX};
+    if (name.size() >= sizeof address.sun_path) {
+        errno = ENAMETOOLONG;
+        return {};
+    }
+    std::ranges::copy(name, address.sun_path);
+    if (name.starts_with('@')) address.sun_path[0] = '\0';
+    Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    const auto size = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + name.size());
+    if (!socket || attach(socket.get(), reinterpret_cast<const sockaddr*>(&address), size) != 0) return {};
+    return socket;
+}
+
+std::optional<size_t> bytes_moved(ssize_t result) {
+    if (result > 0) return result;
+    return result < 0 && (errno == EAGAIN || errno == EINTR) ? std::optional<size_t>(0) : std::nullopt;
+}
+
+bool wait_for_event(const Descriptor& socket, short event, Deadline deadline) {
+    for (;;) {
+        const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+        pollfd watched{socket.get(), event};
+        if (poll(&watched, 1, static_cast<int>(std::clamp<int64_t>(left.count(), 0, INT_MAX))) > 0) return true;
+        if (std::chrono::steady_clock::now() >= deadline) return false;
+    }
+}
+
+}  // namespace
+
+Descriptor listen_at(const std::string& name) {
+    Descriptor socket = socket_for(name, bind);
+    if (socket && listen(socket.get(), SOMAXCONN) != 0) return {};
+    return socket;
+}
+
+Descriptor connect_to(const std::string& name) { return socket_for(name, connect); }
+
+Descriptor accept_from(const Descriptor& listener) {
+    return Descriptor(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+}
+
+Peer peer_of(const Descriptor& socket) {
+    ucred credentials{};
+    socklen_t size = sizeof credentials;
+    if (getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &credentials, &size) != 0) return {};
+    return {credentials.pid, credentials.uid};
+}
+
+std::optional<size_t> send_some(const Descriptor& socket, Bytes bytes) {
+    return bytes_moved(send(socket.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL));
+}
+
+std::optional<size_t> receive_some(const Descriptor& socket, std::span<uint8_t> into) {
+    return bytes_moved(recv(socket.get(), into.data(), into.size(), 0));
+}
+
+bool wait_to_receive(const Descriptor& socket, Deadline deadline) { return wait_for_event(socket, POLLIN, deadline); }
+bool wait_to_send(const Descriptor& socket, Deadline deadline) { return wait_for_event(socket, POLLOUT, deadline); }
+
+}  // namespace clrscope

@@ -1,0 +1,54 @@
+// How to record: what the command line, the environment and the Start message all carry.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <tuple>
+
+#include "base/failure.h"
+
+namespace clrscope::channel {
+
+constexpr uint32_t highest_rate_hz = 10'000;
+
+enum class ClockChoice : uint32_t { automatic = 0, perf = 1, timer = 2 };
+
+struct Settings {
+    uint32_t rate_hz = 1000;
+    ClockChoice clock = ClockChoice::automatic;
+    uint64_t delay_ns = 0;
+    uint64_t duration_ns = 0;  // 0: until told to stop
+
+    auto fields() { return std::tie(rate_hz, clock, delay_ns, duration_ns); }
+};
+
+// As users write them. An empty one has its default.
+struct SettingsText {
+    std::string rate;
+    std::string clock;
+    std::string delay;
+    std::string duration;
+};
+
+Expected<Settings> parse_settings(const SettingsText& text);
+
+// The agent's own environment variables.
+namespace variable {
+constexpr const char* channel = "CLRSCOPE_CHANNEL";  // set by a tool that launches the program
+constexpr const char* output = "CLRSCOPE_OUTPUT";    // makes the program record itself
+constexpr const char* rate = "CLRSCOPE_RATE";
+constexpr const char* clock = "CLRSCOPE_CLOCK";
+constexpr const char* delay = "CLRSCOPE_DELAY";
+constexpr const char* duration = "CLRSCOPE_DURATION";
+}  // namespace variable
+
+// Empty if it is not set.
+std::string environment_variable(const char* name);
+
+constexpr std::string_view default_output_pattern = "{name}-{pid}-{time}.clrscope";
+
+// Replaces {name}, {pid} and {time}. The name comes from a program, so only its plainest characters are kept.
+std::string expand_output_pattern(std::string_view pattern, std::string_view name, int pid);
+
+}  // namespace clrscope::channel
