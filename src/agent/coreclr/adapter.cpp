@@ -1,0 +1,48 @@
+// CoreCLR, as the agent's engines see a runtime.
+#include "agent/coreclr/adapter.h"
+
+#include <algorithm>
+
+#include "agent/coreclr/code_header.h"
+#include "agent/coreclr/managed_code.h"
+
+namespace clrscope::agent {
+namespace {
+
+// Settings can ask for the server collector and not get it, as on one processor. Its threads are the proof.
+bool has_server_gc_threads() {
+    return std::ranges::any_of(thread_ids_of(0),
+                               [](Pid thread) { return thread_name_of(0, thread) == ".NET Server GC"; });
+}
+
+}  // namespace
+
+void CoreClrAdapter::describe(recording::ProcessRecord& process) const {
+    process.runtime = "CoreCLR";
+    process.runtime_version = std::to_string(information_.major) + "." + std::to_string(information_.minor) + "." +
+                              std::to_string(information_.build);
+    process.gc_mode = has_server_gc_threads() ? "server" : "workstation";
+}
+
+std::string CoreClrAdapter::notice() const {
+    if (is_code_header_known(information_.major)) return {};
+    return "This clrscope does not know the unwind tables of .NET " + std::to_string(information_.major) +
+           ", so it followed frame pointers through JIT-compiled code. Some callers will be missing: upgrade clrscope.";
+}
+
+Expected<std::unique_ptr<CodeSource>> CoreClrAdapter::open_managed_code(Definitions& definitions,
+                                                                        const OwnMemory& memory) {
+    thread_names_.clear();  // they may have changed unseen
+    auto code =
+        std::make_unique<ManagedCode>(runtime_, events_, definitions, memory, is_code_header_known(information_.major));
+    if (const Status subscribed = code->subscribe(); !subscribed) {
+        return fail("the runtime refused the agent its events: " + to_string(subscribed.error()));
+    }
+    return code;
+}
+
+std::string CoreClrAdapter::full_thread_name(Pid thread, std::string_view system_name) {
+    return thread_names_.complete(static_cast<OsThreadId>(thread), system_name);
+}
+
+}  // namespace clrscope::agent

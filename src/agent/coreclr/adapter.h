@@ -1,0 +1,31 @@
+// CoreCLR, as the agent's engines see a runtime.
+#pragma once
+
+#include "agent/coreclr/runtime_events.h"
+#include "agent/coreclr/thread_names.h"
+#include "agent/runtime_adapter.h"
+#include "clrscope/runtime.h"
+
+namespace clrscope::agent {
+
+class CoreClrAdapter final : public RuntimeAdapter {
+public:
+    explicit CoreClrAdapter(const Runtime& runtime)
+        : runtime_(runtime), information_(runtime.get_runtime_information().value_or({})) {}
+
+    void describe(recording::ProcessRecord& process) const override;
+    std::string notice() const override;
+    Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions, const OwnMemory& memory) override;
+    std::string full_thread_name(Pid thread, std::string_view system_name) override;
+
+    RuntimeEvents& events() { return events_; }
+    ThreadNames& thread_names() { return thread_names_; }
+
+private:
+    Runtime runtime_;
+    RuntimeInformation information_;
+    RuntimeEvents events_;
+    ThreadNames thread_names_;
+};
+
+}  // namespace clrscope::agent

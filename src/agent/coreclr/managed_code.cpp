@@ -1,0 +1,144 @@
+// Locates addresses in CoreCLR's JIT-compiled and precompiled code.
+#include "agent/coreclr/managed_code.h"
+
+#include <algorithm>
+
+#include "agent/coreclr/code_header.h"
+#include "agent/coreclr/tier.h"
+
+namespace clrscope::agent {
+namespace {
+
+using recording::Tier;
+
+// Past this, what is known of methods is forgotten and learnt again, which bounds the agent's memory.
+constexpr size_t most_known_methods = 30'000;
+
+template <class Code>
+const Code* code_around(const std::map<Address, Code>& by_end, Address address) {
+    const auto next = by_end.upper_bound(address);
+    return next != by_end.end() && next->second.extent.contains(address) ? &next->second : nullptr;
+}
+
+}  // namespace
+
+ManagedCode::ManagedCode(const Runtime& runtime, RuntimeEvents& events, Definitions& definitions,
+                         const OwnMemory& memory, bool may_read_code_headers)
+    : runtime_(runtime),
+      events_(events),
+      memory_(memory),
+      may_read_code_headers_(may_read_code_headers),
+      methods_(runtime, definitions, memory) {}
+
+Status ManagedCode::subscribe() {
+    return runtime_.set_event_mask2(
+        EventMask::monitor_threads | EventMask::monitor_module_loads | EventMask::monitor_suspends,
+        HighEventMask::monitor_dynamic_function_unloads);
+}
+
+ManagedCode::~ManagedCode() {
+    [[maybe_unused]] const Status unsubscribed = runtime_.set_event_mask2(EventMask::none);
+    events_.take_unloaded();
+}
+
+// The runtime is asked about a return address itself, never the byte before it. The JIT keeps those inside their
+// methods, and after a fault in a method's first instruction the byte before could crash the runtime.
+std::optional<Located> ManagedCode::locate(Address address, Position position) {
+    if (const auto* method = code_around(compiled_, address)) return locate_in(*method, address, position);
+    if (const auto* image = code_around(images_, address)) return locate_in(*image, address, position);
+
+    const auto version = function_at(address);
+    if (!version) return std::nullopt;
+    const Versions versions = versions_around(*version, address);
+    auto parts = may_read_code_headers_ ? read_code_header(memory_, versions.nearest, version->function) : std::nullopt;
+    if (const auto image = parts ? std::nullopt : image_of_method(memory_, versions.nearest)) {
+        images_.emplace(image->extent.end, *image);
+        if (image->extent.contains(address)) return locate_in(*image, address, position);
+    }
+    return locate_in(
+        learn_compiled(version->function, versions, std::move(parts).value_or(std::vector<RuntimeFunction>()), address),
+        address, position);
+}
+
+std::optional<FunctionVersion> ManagedCode::function_at(Address address) {
+    const auto lookup = events_.begin_lookup();
+    const auto version = runtime_.get_function_from_ip3(address);
+    return version ? std::optional(*version) : std::nullopt;
+}
+
+ManagedCode::Versions ManagedCode::versions_around(FunctionVersion function, Address address) const {
+    Versions versions{runtime_.get_native_code_start_addresses(function.function, function.rejit).value_or({})};
+    for (const Address start : versions.starts) {
+        if (start <= address) versions.nearest = std::max(versions.nearest, start);
+    }
+    return versions;
+}
+
+const ManagedCode::CompiledMethod& ManagedCode::learn_compiled(FunctionId function, const Versions& versions,
+                                                               std::vector<RuntimeFunction> parts, Address address) {
+    const Address start = versions.nearest;
+    CompiledMethod method{.function = function, .parts = std::move(parts)};
+    if (!method.parts.empty()) {
+        method.base = start - method.parts.front().begin;
+        method.extent = {start, method.base + method.parts.back().end};
+    } else if (const auto ranges = start != 0 ? runtime_.get_code_info4(start).value_or({}) : std::vector<CodeRange>();
+               !ranges.empty()) {
+        method.extent = {start, start + ranges.front().size};
+    }
+    if (!method.extent.contains(address)) {
+        method = {{address, address + 1}, function};  // the name is still worth having
+    } else {
+        const bool is_dynamic = methods_.define(function).is_dynamic;
+        method.tier = is_dynamic ? Tier::optimised : tier_of(memory_, function, start, versions.starts);
+    }
+    return compiled_.insert_or_assign(method.extent.end, std::move(method)).first->second;
+}
+
+Located ManagedCode::locate_in(const CompiledMethod& method, Address address, Position position) {
+    Located located{.frame = frame_of(method.function, method.tier, address - method.extent.begin, position)};
+    if (const RuntimeFunction* part = function_covering(method.parts, address - method.base)) {
+        located.rule = managed_rule_at(memory_, method.base, *part, method.extent, address);
+        located.is_handler = part != method.parts.data();
+    }
+    return located;
+}
+
+std::optional<Located> ManagedCode::locate_in(const PrecompiledImage& image, Address address, Position position) {
+    const Address base = image.extent.begin;
+    const RuntimeFunction* part = function_covering(image.parts, address - base);
+    const auto version = part ? function_at(address) : std::nullopt;
+    if (!version) return std::nullopt;
+
+    // The table does not tell a handler from a body, but the runtime knows where the body starts.
+    const Address start = versions_around(*version, address).nearest;
+    const AddressRange method{image.extent.contains(start) ? start : base + part->begin, base + part->end};
+    return Located{managed_rule_at(memory_, base, *part, method, address),
+                   frame_of(version->function, Tier::precompiled, address - method.begin, position),
+                   method.begin != base + part->begin};
+}
+
+recording::FrameRecord ManagedCode::frame_of(FunctionId function, Tier tier, Address offset, Position position) {
+    const bool is_after_call = position == Position::returned_to && offset != 0;
+    return {.what = recording::FrameKind::managed,
+            .method = methods_.define(function).id,
+            .tier = tier,
+            .offset = static_cast<uint32_t>(is_after_call ? offset - 1 : offset)};
+}
+
+void ManagedCode::take_unloaded(std::vector<AddressRange>& ranges) {
+    const RuntimeEvents::Unloaded unloaded = events_.take_unloaded();
+    if (methods_.size() + compiled_.size() > most_known_methods) {
+        methods_.forget_all_methods();
+        compiled_.clear();
+        ranges.push_back({0, ~Address{0}});
+    }
+    if (!unloaded.modules.empty()) ranges.emplace_back();  // no method may be known, but stubs went too
+    if (!methods_.forget(unloaded)) return;
+    std::erase_if(compiled_, [&](const auto& entry) {
+        const bool is_gone = !methods_.is_defined(entry.second.function);
+        if (is_gone) ranges.push_back(entry.second.extent);
+        return is_gone;
+    });
+}
+
+}  // namespace clrscope::agent

@@ -1,0 +1,60 @@
+// Locates addresses in CoreCLR's JIT-compiled and precompiled code.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "agent/coreclr/loaded_image.h"
+#include "agent/coreclr/methods.h"
+#include "agent/unwind/code_source.h"
+#include "agent/unwind/unwind_info.h"
+
+namespace clrscope::agent {
+
+class ManagedCode final : public CodeSource {
+public:
+    ManagedCode(const Runtime& runtime, RuntimeEvents& events, Definitions& definitions, const OwnMemory& memory,
+                bool may_read_code_headers);
+    ManagedCode(const ManagedCode&) = delete;
+    ~ManagedCode() override;
+
+    // Turns on the callbacks that this relies on, until it is destroyed.
+    Status subscribe();
+
+    std::optional<Located> locate(Address address, Position position) override;
+    void take_unloaded(std::vector<AddressRange>& ranges) override;
+
+private:
+    struct CompiledMethod {
+        AddressRange extent;
+        FunctionId function{};
+        recording::Tier tier{};
+        Address base = 0;
+        std::vector<RuntimeFunction> parts;  // none if the runtime's version is unknown
+    };
+
+    struct Versions {
+        std::vector<Address> starts;  // one for each tier
+        Address nearest = 0;          // the last at or before the address asked about
+    };
+
+    std::optional<FunctionVersion> function_at(Address address);
+    Versions versions_around(FunctionVersion function, Address address) const;
+    const CompiledMethod& learn_compiled(FunctionId function, const Versions& versions,
+                                         std::vector<RuntimeFunction> parts, Address address);
+    Located locate_in(const CompiledMethod& method, Address address, Position position);
+    std::optional<Located> locate_in(const PrecompiledImage& image, Address address, Position position);
+    recording::FrameRecord frame_of(FunctionId function, recording::Tier tier, Address offset, Position position);
+
+    Runtime runtime_;
+    RuntimeEvents& events_;
+    const OwnMemory& memory_;
+    bool may_read_code_headers_;
+    Methods methods_;
+    // By their ends. The runtime uses no precompiled code from an assembly that can be unloaded, so images stay.
+    std::map<Address, CompiledMethod> compiled_;
+    std::map<Address, PrecompiledImage> images_;
+};
+
+}  // namespace clrscope::agent

@@ -1,0 +1,46 @@
+// What the runtime's callbacks leave for the thread that unwinds samples.
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "clrscope/ids.h"
+
+namespace clrscope::agent {
+
+class RuntimeEvents {
+public:
+    struct Unloaded {
+        std::vector<ModuleId> modules;
+        std::vector<FunctionId> dynamic_methods;
+    };
+
+    void add_unloaded(ModuleId module) {
+        const std::lock_guard lock(unloaded_mutex_);
+        unloaded_.modules.push_back(module);
+    }
+
+    void add_unloaded(FunctionId dynamic_method) {
+        const std::lock_guard lock(unloaded_mutex_);
+        unloaded_.dynamic_methods.push_back(dynamic_method);
+    }
+
+    Unloaded take_unloaded() {
+        const std::lock_guard lock(unloaded_mutex_);
+        return std::exchange(unloaded_, {});
+    }
+
+    // The runtime finds precompiled methods in tables that it reads without a lock, and whose outgrown storage it frees
+    // while its threads are suspended. The agent's thread is not one of those, so a suspension has to wait for it.
+    std::unique_lock<std::timed_mutex> begin_lookup() { return std::unique_lock(lookup_); }
+    void wait_for_lookup() { const std::unique_lock lock(lookup_, std::chrono::milliseconds(100)); }
+
+private:
+    std::mutex unloaded_mutex_;
+    Unloaded unloaded_;
+    std::timed_mutex lookup_;
+};
+
+}  // namespace clrscope::agent

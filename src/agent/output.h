@@ -1,0 +1,33 @@
+// Where a recording's records go: to the tool, or straight to a file.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "channel/channel.h"
+
+namespace clrscope::agent {
+
+class Output {
+public:
+    virtual ~Output() = default;
+
+    virtual Expected<> write(Bytes records) = 0;
+    // More records would only pile up in memory.
+    virtual bool is_stalled() const = 0;
+    // The tool has said so, or has gone.
+    virtual bool wants_end() = 0;
+    // The last call.
+    virtual void close(const std::optional<Failure>& failure) = 0;
+};
+
+std::unique_ptr<Output> output_to_tool(channel::Channel channel);
+
+// If another process is writing to that file, this one's id is added to its name.
+Expected<std::unique_ptr<Output>> output_to_file(const std::string& pattern);
+
+// For a program that records itself, which has no tool to tell.
+void print_failure(const Failure& failure);
+
+}  // namespace clrscope::agent

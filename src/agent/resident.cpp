@@ -1,0 +1,120 @@
+// The part of the agent that stays for the life of the process, and starts a run whenever it is asked to.
+#include "agent/resident.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "agent/own_threads.h"
+#include "channel/rendezvous.h"
+
+namespace clrscope::agent {
+namespace {
+
+// A launched program waits this long at most for a tool that has been stopped.
+constexpr std::chrono::seconds longest_wait_for_start{2};
+// A run notices within a few hundredths of a second that its tool has died.
+constexpr std::chrono::milliseconds longest_wait_for_last_run{200};
+
+// Native code can call exit without the runtime shutting down, and the runtime must not be called while exit destroys
+// it.
+void shut_down_at_exit(Resident& resident) {
+    static Resident* const only = &resident;
+    static const Pid owner = getpid();
+    [[maybe_unused]] static const int registered = std::atexit([] {
+        if (getpid() == owner) only->shut_down();  // a forked child has none of the agent's threads
+    });
+}
+
+}  // namespace
+
+bool Resident::start_with_program() {
+    const std::string channel_name = channel::environment_variable(channel::variable::channel);
+    const std::string pattern = channel::environment_variable(channel::variable::output);
+    if (!channel_name.empty() && !start_for_tool(channel_name)) return false;
+    if (channel_name.empty() && !pattern.empty()) {
+        const auto started = start_for_file(pattern);
+        if (!started) print_failure(started.error());
+        if (!started) return false;
+    }
+    return listen_for_tools() || run();
+}
+
+bool Resident::start_for_tool(const std::string& channel_name) {
+    Descriptor connection = connect_to(channel_name);
+    return connection && serve(std::move(connection), false);
+}
+
+Expected<> Resident::start_for_file(const std::string& pattern) {
+    using channel::environment_variable;
+    namespace variable = channel::variable;
+    const auto settings =
+        channel::parse_settings({environment_variable(variable::rate), environment_variable(variable::clock),
+                                 environment_variable(variable::delay), environment_variable(variable::duration)});
+    if (!settings) return fail(settings.error());
+    return output_to_file(pattern).map(
+        [&](std::unique_ptr<Output>&& output) { start_run({*settings}, std::move(output)); });
+}
+
+bool Resident::listen_for_tools() {
+    const auto listener = std::make_shared<Descriptor>(listen_at(channel::resident_socket_name(0)));
+    if (!*listener) return false;
+    start_own_thread("clrscope-ctl", [this, listener] {
+        while (wait_to_receive(*listener, Deadline::max())) {
+            Descriptor connection = accept_from(*listener);
+            if (connection) {
+                serve(std::move(connection), true);
+            } else if (errno == EBADF || errno == ENOTSOCK || errno == EINVAL) {
+                return listener->abandon();  // the program closed it, and the number is no longer ours
+            } else {
+                std::this_thread::sleep_for(std::chrono::milliseconds(100));  // out of descriptors, for now
+            }
+        }
+    }).detach();
+    return true;
+}
+
+bool Resident::serve(Descriptor connection, bool attached) {
+    const Peer tool = peer_of(connection);
+    if (!channel::may_control_us(tool)) return false;
+    channel::Channel channel(std::move(connection));
+
+    const auto last = run();
+    channel::Hello hello;
+    hello.busy = last && !last->has_ended_within(longest_wait_for_last_run);
+    hello.holder_pid = hello.busy ? last->plan().tool : 0;
+    channel.send(hello);
+    if (hello.busy) return false;
+
+    const auto answer = channel.receive(after(longest_wait_for_start));
+    const auto* start = answer ? std::get_if<channel::Start>(&*answer) : nullptr;
+    if (start) start_run({start->settings, attached, tool.pid}, output_to_tool(std::move(channel)));
+    return start != nullptr;
+}
+
+void Resident::start_run(const RunPlan& plan, std::unique_ptr<Output> output) {
+    const std::lock_guard starting(starting_);
+    if (is_shut_down_) return;
+    shut_down_at_exit(*this);
+    // Known before it starts, or code could be unloaded under its first samples.
+    const auto next = std::make_shared<Run>(runtime_, plan);
+    {
+        const std::lock_guard lock(run_mutex_);
+        run_ = next;
+    }
+    next->start(std::move(output));
+}
+
+void Resident::shut_down() {
+    const std::lock_guard starting(starting_);
+    is_shut_down_ = true;
+    if (const auto last = run()) last->end();
+}
+
+std::shared_ptr<Run> Resident::run() const {
+    const std::lock_guard lock(run_mutex_);
+    return run_;
+}
+
+}  // namespace clrscope::agent

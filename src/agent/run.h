@@ -1,0 +1,63 @@
+// One recording of this process, from its start to its end. It owns all that the recording needs.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+
+#include "agent/output.h"
+#include "agent/runtime_adapter.h"
+#include "agent/sampling/cpu_sampler.h"
+#include "agent/unload_gate.h"
+
+namespace clrscope::agent {
+
+struct RunPlan {
+    channel::Settings settings;
+    bool attached = false;
+    Pid tool = 0;  // none if the program records itself
+};
+
+class Run : public std::enable_shared_from_this<Run> {
+public:
+    Run(RuntimeAdapter& runtime, const RunPlan& plan) : runtime_(runtime), plan_(plan) {}
+
+    // Returns once samples are being taken, or the run is waiting out its delay, or it has failed.
+    void start(std::unique_ptr<Output> output);
+
+    const RunPlan& plan() const { return plan_; }
+    bool has_ended_within(std::chrono::milliseconds time) const { return has_reached(Stage::ended, time); }
+    // Writes out what is left. After it returns the runtime is asked nothing more.
+    void end();
+
+    // What the runtime's adapter forwards.
+    void thread_started();
+    UnloadGate& unload_gate() { return unload_gate_; }
+
+private:
+    class Recorder;
+
+    enum class Stage : uint8_t { starting, started, ended };
+
+    void execute();
+    Expected<> record(Output& output);
+    void reach(Stage stage);
+    bool has_reached(Stage stage, std::chrono::milliseconds within) const;
+    bool should_end(Output& output, uint64_t time_limit_ns) const;
+    void publish_sampler(CpuSampler* sampler);
+
+    RuntimeAdapter& runtime_;
+    const RunPlan plan_;
+    Doorbell drain_now_;
+    UnloadGate unload_gate_{drain_now_};
+    std::atomic<bool> end_requested_ = false;
+    std::unique_ptr<Output> output_;
+    mutable std::mutex stage_mutex_;
+    mutable std::condition_variable stage_changed_;
+    Stage stage_ = Stage::starting;
+    std::mutex sampler_mutex_;
+    CpuSampler* sampler_ = nullptr;
+};
+
+}  // namespace clrscope::agent

@@ -1,0 +1,32 @@
+// What a recording needs from the runtime that the agent is a guest of.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "agent/definitions.h"
+#include "agent/unwind/code_source.h"
+#include "agent/unwind/own_memory.h"
+#include "base/process.h"
+
+namespace clrscope::agent {
+
+class RuntimeAdapter {
+public:
+    virtual ~RuntimeAdapter() = default;
+
+    // Fills in the runtime's name, version and GC mode.
+    virtual void describe(recording::ProcessRecord& process) const = 0;
+    // What the user should know about how this runtime is recorded, or nothing.
+    virtual std::string notice() const = 0;
+
+    // The runtime's events flow for as long as the result lives, and cost the program nothing afterwards.
+    virtual Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions,
+                                                                    const OwnMemory& memory) = 0;
+
+    // The system keeps only the first 15 bytes of a name.
+    virtual std::string full_thread_name(Pid thread, std::string_view system_name) = 0;
+};
+
+}  // namespace clrscope::agent

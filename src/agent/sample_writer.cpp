@@ -1,0 +1,55 @@
+// Turns copied stacks into sample records.
+#include "agent/sample_writer.h"
+
+#include "agent/unwind/unwinder.h"
+
+namespace clrscope::agent {
+
+using recording::FrameKind;
+using recording::FrameRecord;
+using recording::ValueKind;
+
+bool SampleWriter::write(const RawSample& sample, recording::Time time) {
+    Thread& thread = thread_of(sample);
+    if (!sample.is_tail) thread.last_stack = stack_of(sample);
+    if (thread.last_stack == 0) return false;
+
+    record_.time = time;
+    record_.thread = thread.number;
+    if (sample.user_ns != 0) write_sample(thread.last_stack, {ValueKind::user_ns, sample.user_ns});
+    if (sample.kernel_ns != 0) {
+        const Id kernel = definitions_.define(FrameRecord{FrameKind::kernel});
+        write_sample(definitions_.stack_with_callee(thread.last_stack, kernel),
+                     {ValueKind::kernel_ns, sample.kernel_ns});
+    }
+    return true;
+}
+
+SampleWriter::Thread& SampleWriter::thread_of(const RawSample& sample) {
+    if (sample.slot >= threads_.size()) threads_.resize(sample.slot + size_t{1});
+    Thread& thread = threads_[sample.slot];
+    if (thread.number == sample.thread && thread.name == sample.thread_name) return thread;
+
+    thread = {sample.thread, sample.thread_name, thread.number == sample.thread ? thread.last_stack : 0};
+    encoder_.write(recording::ThreadRecord{thread.number, static_cast<uint32_t>(sample.os_thread),
+                                           runtime_.full_thread_name(sample.os_thread, thread.name.data())});
+    return thread;
+}
+
+Id SampleWriter::stack_of(const RawSample& sample) {
+    const Unwound unwound = unwind(sample.snapshot(), code_, frames_);
+    if (unwound != Unwound::to_entry) {
+        const Id root =
+            definitions_.define(FrameRecord{unwound == Unwound::to_limit ? FrameKind::truncated : FrameKind::unknown});
+        if (frames_.back() != root) frames_.push_back(root);
+    }
+    return definitions_.stack_of(frames_, paths_[sample.slot % paths_.size()]);
+}
+
+void SampleWriter::write_sample(Id stack, recording::Value value) {
+    record_.stack = stack;
+    record_.values.assign(1, value);
+    encoder_.write(record_);
+}
+
+}  // namespace clrscope::agent

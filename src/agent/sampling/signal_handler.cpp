@@ -1,0 +1,137 @@
+// Takes a sample when a thread's clock signals it.
+//
+// The handler takes no lock, allocates nothing, uses no thread-local storage of its own and calls nothing that might.
+#include "agent/sampling/signal_handler.h"
+
+#include <sys/prctl.h>
+
+#include <cerrno>
+#include <thread>
+
+#include "agent/own_threads.h"
+#include "agent/sampling/cpu_clock.h"
+#include "agent/unwind/context.h"
+#include "base/duration.h"
+
+namespace clrscope::agent {
+namespace {
+
+std::atomic<SamplingState*> active_state = nullptr;
+std::atomic<int> state_users = 0;
+
+class StateInUse {
+public:
+    StateInUse() {
+        ++state_users;
+        state = active_state;
+    }
+    ~StateInUse() { --state_users; }
+
+    SamplingState* state;
+};
+
+// Anyone can send our signal, and one may arrive after its slot has passed to another thread.
+SampledThread* own_slot(SamplingState& state, size_t slot) {
+    if (slot >= state.threads.size()) return nullptr;
+    SampledThread& thread = state.threads[slot];
+    return thread.os_id == current_thread_id() && !thread.is_exiting ? &thread : nullptr;
+}
+
+size_t slot_signalled(const SamplingState& state, const siginfo_t& info) {
+    if (info.si_code == SI_TIMER) return static_cast<size_t>(info.si_value.sival_int);
+    const auto descriptor = static_cast<size_t>(info.si_fd);
+    const bool is_perf_event = info.si_code == POLL_IN && descriptor < state.slot_of_descriptor.size();
+    return is_perf_event ? state.slot_of_descriptor[descriptor].load() : most_sampled_threads;
+}
+
+RawSample* begin_sample(SamplingState& state, SampledThread& thread, Weight weight, size_t stack_size) {
+    RawSample* sample = state.buffer.reserve(stack_size);
+    if (!sample) {
+        state.losses.add(Loss::buffer_full, 1, weight.total());
+        return nullptr;
+    }
+    sample->time_ns = monotonic_ns();
+    sample->user_ns = weight.user_ns;
+    sample->kernel_ns = weight.kernel_ns;
+    sample->slot = static_cast<uint32_t>(&thread - state.threads.data());
+    sample->thread = thread.number;
+    sample->os_thread = thread.os_id;
+    // Read here, as a short-lived thread is gone from /proc before its sample is unwound.
+    prctl(PR_GET_NAME, sample->thread_name.data());
+    thread.has_sample = true;
+    return sample;
+}
+
+Weight weigh(const Pace& pace, ThreadAccount& account, bool is_tick, Interruption where) {
+    const uint64_t exact_ns = read_clock(clock_id(CpuClock::exact));
+    if (!is_tick) return account.on_perf_event(pace, exact_ns, where);
+    // A tick between the two readings would look like kernel time, unless user time is read last.
+    return account.on_tick(
+        pace, {exact_ns, read_clock(clock_id(CpuClock::ticked)), read_clock(clock_id(CpuClock::ticked_user))}, where);
+}
+
+// Other functions' frames hold memory that AddressSanitizer has poisoned, and its memcpy would object.
+void copy_stack(uint8_t* to, Address from, size_t size) {
+    const void* source = reinterpret_cast<const void*>(from);
+    asm volatile("rep movsb" : "+D"(to), "+S"(source), "+c"(size) : : "memory");
+}
+
+[[gnu::noinline]] void take_sample(SamplingState& state, const siginfo_t& info, const greg_t* registers) {
+    SampledThread* thread = own_slot(state, slot_signalled(state, info));
+    if (!thread) return;
+    const Interruption where{static_cast<Address>(registers[REG_RIP]), static_cast<Address>(registers[REG_RSP])};
+    Weight weight = weigh(state.pace, thread->account, info.si_code == SI_TIMER, where);
+    if (weight.total() == 0) return;
+
+    const AddressRange stack = thread->stack.above(where.stack_pointer);
+    const size_t size = std::min(stack.end - stack.begin, largest_stack_copy);
+    weight = thread->account.thin(state.pace, weight, size);
+    RawSample* sample = weight.total() == 0 ? nullptr : begin_sample(state, *thread, weight, size);
+    if (!sample) return;
+    sample->is_tail = false;
+    sample->is_partial = size < stack.end - stack.begin;
+    for (size_t each = 0; each < register_count; ++each) sample->registers[each] = registers[context_slots[each]];
+    copy_stack(sample->stack(), stack.begin, size);
+    state.buffer.commit(*sample);
+}
+
+}  // namespace
+
+void handle_sampling_signal(int /*signal*/, siginfo_t* info, void* context) {
+    const StateInUse use;
+    if (!use.state) return;
+    const auto& interrupted = *static_cast<const ucontext_t*>(context);
+    const auto alternate_stack = reinterpret_cast<Address>(interrupted.uc_stack.ss_sp);
+    // The runtime meets a null reference on a stack with little room to spare. A tick's time goes to the next one.
+    if (interrupted.uc_mcontext.gregs[REG_RSP] - alternate_stack < interrupted.uc_stack.ss_size) {
+        if (info->si_code == POLL_IN) use.state->losses.add(Loss::on_signal_stack, 1, use.state->pace.period_ns);
+        return;
+    }
+    const int program_errno = errno;
+    take_sample(*use.state, *info, interrupted.uc_mcontext.gregs);
+    errno = program_errno;
+}
+
+void account_for_exit(size_t slot) {
+    const StateInUse use;
+    SampledThread* thread = use.state ? own_slot(*use.state, slot) : nullptr;
+    if (!thread) return;
+    thread->is_exiting = true;  // keeps the handler out of the account from here on
+
+    const Weight rest = thread->account.on_exit(read_clock(clock_id(CpuClock::exact)));
+    if (rest.total() > 2 * (use.state->pace.period_ns + use.state->pace.tick_ns)) {
+        use.state->losses.add(Loss::signal_blocked, 0, rest.total());
+    } else if (!thread->has_sample) {
+        use.state->losses.add(Loss::thread_ended_early, 0, rest.total());
+    } else if (RawSample* sample = begin_sample(*use.state, *thread, rest, 0)) {
+        sample->is_tail = true;
+        use.state->buffer.commit(*sample);
+    }
+}
+
+void set_sampling_state(SamplingState* state) {
+    active_state = state;
+    while (!state && state_users != 0) std::this_thread::sleep_for(std::chrono::microseconds(100));
+}
+
+}  // namespace clrscope::agent

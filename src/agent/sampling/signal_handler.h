@@ -1,0 +1,47 @@
+// Takes a sample when a thread's clock signals it.
+//
+// The handler takes no lock, allocates nothing, uses no thread-local storage of its own and calls nothing that might.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <csignal>
+
+#include "agent/losses.h"
+#include "agent/sampling/sample_buffer.h"
+#include "agent/sampling/stack_bounds.h"
+#include "agent/sampling/thread_account.h"
+#include "base/process.h"
+
+namespace clrscope::agent {
+
+constexpr size_t most_sampled_threads = 8192;
+
+// After `os_id` is set, only the thread itself touches the rest.
+struct alignas(64) SampledThread {
+    std::atomic<Pid> os_id = 0;
+    std::atomic<bool> is_exiting = false;
+    bool has_sample = false;
+    uint32_t number = 0;
+    ThreadAccount account;
+    StackBounds stack;
+};
+
+// All that handlers can reach. A timer's signal carries the thread's slot, and a perf event's its descriptor.
+struct SamplingState {
+    Pace pace;
+    SampleBuffer& buffer;
+    Losses& losses;
+    std::array<SampledThread, most_sampled_threads> threads;
+    std::array<std::atomic<uint16_t>, 2 * most_sampled_threads> slot_of_descriptor;
+};
+
+void handle_sampling_signal(int signal, siginfo_t* info, void* context);
+
+// Call on a thread that is about to end.
+void account_for_exit(size_t slot);
+
+// Null stops sampling, and waits until no handler uses the previous state.
+void set_sampling_state(SamplingState* state);
+
+}  // namespace clrscope::agent

@@ -1,0 +1,69 @@
+// Decides how much of a thread's CPU time each signal stands for.
+//
+// Runs in signal handlers: it takes no lock, allocates nothing and calls nothing that might.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "agent/unwind/snapshot.h"
+
+namespace clrscope::agent {
+
+struct Weight {
+    uint64_t user_ns = 0;
+    uint64_t kernel_ns = 0;
+
+    uint64_t total() const { return user_ns + kernel_ns; }
+};
+
+struct ClockReadings {
+    uint64_t exact_ns = 0;
+    uint64_t ticked_ns = 0;
+    uint64_t ticked_user_ns = 0;
+};
+
+struct Interruption {
+    Address instruction = 0;
+    Address stack_pointer = 0;
+
+    bool operator==(const Interruption&) const = default;
+};
+
+struct Pace {
+    uint64_t period_ns = 0;
+    uint64_t tick_ns = 0;
+};
+
+// A plain user's perf events come at any rate but are blind to the kernel. A CPU timer sees the kernel but fires only
+// on its tick. So perf events weigh user time and ticks weigh kernel time; before its first perf event, or with none,
+// a thread's ticks weigh both.
+class ThreadAccount {
+public:
+    ThreadAccount() = default;
+    explicit ThreadAccount(const ClockReadings& start) : last_tick_(start), last_signal_ns_(start.exact_ns) {}
+
+    Weight on_perf_event(const Pace& pace, uint64_t exact_ns, Interruption where);
+    Weight on_tick(const Pace& pace, const ClockReadings& now, Interruption where);
+    // What no sample has stood for yet. Without it, short threads would read low by half a period each.
+    Weight on_exit(uint64_t exact_ns);
+
+    // Copying a huge stack every time would slow the thread, so only some are kept, and weigh more. Zero: skip it.
+    Weight thin(const Pace& pace, Weight weight, size_t stack_size);
+
+    // A thread that runs and takes signals keeps this under one tick.
+    uint64_t unsignalled_ns(uint64_t exact_ns) const {
+        return exact_ns > last_signal_ns_ ? exact_ns - last_signal_ns_ : 0;
+    }
+
+private:
+    ClockReadings last_tick_;
+    uint64_t last_signal_ns_ = 0;
+    Interruption last_perf_event_;
+    bool has_perf_events_ = false;
+    bool was_in_kernel_ = false;
+    Weight owed_;
+    double huge_stack_credit_ = 0.5;
+};
+
+}  // namespace clrscope::agent

@@ -1,0 +1,50 @@
+// Remembers, for each address met on a stack, its frame and its unwind rule.
+#include "agent/unwind/code_map.h"
+
+#include <algorithm>
+
+#include "agent/unwind/instructions.h"
+
+namespace clrscope::agent {
+
+Site CodeMap::learn(Address address, Position position) {
+    std::optional<Located> located;
+    for (auto source = sources_.begin(); !located && source != sources_.end(); ++source) {
+        located = (*source)->locate(address, position);
+    }
+
+    Site site;
+    if (located) {
+        site = {located->rule, definitions_.define(located->frame)};
+        site.method = located->frame.method;
+        site.is_handler = located->is_handler;
+        site.is_owned = true;
+    } else {
+        // A thread ran here, it is still mapped, and it is no method: it is code that the runtime generated.
+        const bool is_stub = position == Position::interrupted && memory_.read<uint8_t>(address);
+        site.frame = definitions_.define(
+            recording::FrameRecord{is_stub ? recording::FrameKind::stub : recording::FrameKind::unknown});
+    }
+    sites_.insert(key_of(address, position), site);
+    return site;
+}
+
+bool CodeMap::is_return_address(Address address) {
+    if (const Site* known = sites_.find(key_of(address, Position::returned_to))) return known->is_owned;
+    const auto before = memory_.read<std::array<uint8_t, 8>>(address - 8);
+    return before && ends_in_call(*before) && learn(address, Position::returned_to).is_owned;
+}
+
+void CodeMap::forget_unloaded_code() {
+    std::vector<AddressRange> unloaded;
+    for (CodeSource* source : sources_) source->take_unloaded(unloaded);
+    if (unloaded.empty()) return;
+
+    // Stubs go away with their methods, and nobody says where they were.
+    sites_.erase_if([&](uint64_t key, const Site& site) {
+        return !site.is_owned ||
+               std::ranges::any_of(unloaded, [&](AddressRange gone) { return gone.contains(key >> 2); });
+    });
+}
+
+}  // namespace clrscope::agent

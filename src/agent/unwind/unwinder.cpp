@@ -1,0 +1,115 @@
+// Walks a copied stack from the interrupted instruction to the thread's entry.
+#include "agent/unwind/unwinder.h"
+
+#include <cstddef>
+
+#include "agent/unwind/context.h"
+
+namespace clrscope::agent {
+namespace {
+
+// The runtime's stubs have no frame, but a dispatch stub pushes up to two registers, and a thunk two indexes.
+constexpr size_t most_words_pushed_by_a_stub = 3;
+
+class Walk {
+public:
+    Walk(const Snapshot& snapshot, CodeMap& code) : snapshot_(snapshot), code_(code), registers_(snapshot.registers) {}
+
+    Unwound run(std::vector<Id>& frames) {
+        Site callee;
+        while (frames.size() < most_frames) {
+            const Site site = code_.site_at(registers_[rip], position_);
+            // A method calls its own finally block. To the programmer that is one frame.
+            if (!callee.is_handler || callee.method != site.method) frames.push_back(site.frame);
+            callee = site;
+            if (site.rule.kind == Rule::Kind::outermost) return Unwound::to_entry;
+            if (follow(site.rule)) continue;
+            if (left_the_copy_ && snapshot_.is_partial) return Unwound::to_limit;
+            if (!guess()) return Unwound::to_dead_end;
+        }
+        return Unwound::to_limit;
+    }
+
+private:
+    bool follow(const Rule& rule) {
+        if (rule.kind == Rule::Kind::absent) return false;
+        if (rule.kind == Rule::Kind::signal_frame) return leave_signal_frame();
+        const bool base_is_known =
+            position_ == Position::interrupted || rule.base == rsp || rule.base == rbp || rule.base == rbx;
+        if (!base_is_known) return false;
+
+        Address frame = registers_[rule.base] + rule.offset;
+        if (rule.kind == Rule::Kind::indirect) frame = snapshot_.word_at(frame).value_or(0) + rule.addend;
+        if (frame <= registers_[rsp]) return false;
+        const auto return_address = snapshot_.word_at(frame - sizeof(Address));
+        left_the_copy_ = !return_address;
+        if (!return_address) return false;
+
+        if (rule.rbp_points_at_saved_rbp) restore(rbp, registers_[rbp]);
+        if (rule.saved_rbp != 0) restore(rbp, frame + rule.saved_rbp);
+        if (rule.saved_rbx != 0) restore(rbx, frame + rule.saved_rbx);
+        return_to(*return_address, frame);
+        return true;
+    }
+
+    // In an epilog, tables go on naming a slot that has been popped. The register then holds the value already.
+    void restore(Register which, Address slot) {
+        if (slot >= registers_[rsp]) registers_[which] = snapshot_.word_at(slot).value_or(0);
+    }
+
+    void return_to(Address address, Address stack_pointer) {
+        registers_[rip] = address;
+        registers_[rsp] = stack_pointer;
+        position_ = Position::returned_to;
+    }
+
+    bool leave_signal_frame() {
+        const Address saved = registers_[rsp] + offsetof(ucontext_t, uc_mcontext.gregs);
+        Registers interrupted{};
+        for (size_t each = 0; each < register_count; ++each) {
+            interrupted[each] = snapshot_.word_at(saved + context_slots[each] * sizeof(Address)).value_or(0);
+        }
+        if (interrupted[rip] == 0 || interrupted[rsp] == registers_[rsp]) return false;
+        registers_ = interrupted;
+        position_ = Position::interrupted;
+        return true;
+    }
+
+    // For code without tables: a return address at the top of the stack, or else the frame pointer.
+    bool guess() {
+        const size_t words = position_ == Position::interrupted ? most_words_pushed_by_a_stub + 1 : 0;
+        const Address frame_pointer = registers_[rbp];
+        for (size_t word = 0; word < words; ++word) {
+            const Address slot = registers_[rsp] + word * sizeof(Address);
+            if (slot == frame_pointer) break;
+            if (try_return_through(slot)) return true;
+        }
+        const auto saved_frame_pointer = snapshot_.word_at(frame_pointer);
+        if (!saved_frame_pointer || frame_pointer < registers_[rsp]) return false;
+        if (!try_return_through(frame_pointer + sizeof(Address))) return false;
+        registers_[rbp] = *saved_frame_pointer;
+        return true;
+    }
+
+    bool try_return_through(Address slot) {
+        const auto word = snapshot_.word_at(slot);
+        if (!word || !code_.is_return_address(*word)) return false;
+        return_to(*word, slot + sizeof(Address));
+        return true;
+    }
+
+    const Snapshot& snapshot_;
+    CodeMap& code_;
+    Registers registers_;
+    Position position_ = Position::interrupted;
+    bool left_the_copy_ = false;
+};
+
+}  // namespace
+
+Unwound unwind(const Snapshot& snapshot, CodeMap& code, std::vector<Id>& frames) {
+    frames.clear();
+    return Walk(snapshot, code).run(frames);
+}
+
+}  // namespace clrscope::agent
