@@ -10,7 +10,9 @@ clrscope_component(cli
         json.cpp
         layout.cpp
         notes.cpp
+        progress.cpp
         quantities.cpp
+        record_output.cpp
         report.cpp
         report_json.cpp
         report_text.cpp
@@ -20,20 +22,26 @@ clrscope_component(cli
         tree_lines.cpp
     USES
         clrscope_formats
+        clrscope_target
         fmt::fmt-header-only
         nlohmann_json::nlohmann_json
 )
 
 add_executable(clrscope
+    env_command.cpp
     export_command.cpp
     info_command.cpp
     main.cpp
+    ps_command.cpp
+    record_command.cpp
     report_command.cpp
+    sampling_options.cpp
     selection_options.cpp
 )
 target_link_libraries(clrscope PRIVATE
     clrscope_cli
     CLI11::CLI11
 )
+add_dependencies(clrscope clrscope-agent)
 set_target_properties(clrscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS clrscope RUNTIME DESTINATION bin)

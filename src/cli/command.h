@@ -21,6 +21,9 @@ struct Command {
     std::function<Expected<int>(const Arguments& after_dashes)> action;
 };
 
+Command add_ps_command(CLI::App& app);
+Command add_record_command(CLI::App& app);
+Command add_env_command(CLI::App& app);
 Command add_report_command(CLI::App& app);
 Command add_export_command(CLI::App& app);
 Command add_info_command(CLI::App& app);

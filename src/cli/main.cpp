@@ -27,6 +27,9 @@ Run `clrscope COMMAND --help` for a command's options.)";
 std::vector<Command> add_commands(CLI::App& app) {
     // clang-format off
     return {
+        add_ps_command(app),
+        add_record_command(app),
+        add_env_command(app),
         add_report_command(app),
         add_export_command(app),
         add_info_command(app),

@@ -1,0 +1,41 @@
+// What `record` shows on standard error while it works.
+#include "cli/progress.h"
+
+#include <fmt/format.h>
+
+#include "cli/layout.h"
+#include "cli/quantities.h"
+
+namespace clrscope::cli {
+namespace {
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+}  // namespace
+
+ProgressLine::ProgressLine(const std::string& subject, const channel::Settings& settings, bool is_launch)
+    : duration_ns_(settings.duration_ns),
+      is_live_(terminal_.is_interactive() && !(is_launch && Terminal::of_output().is_interactive())) {
+    const std::string from = settings.delay_ns == 0 ? "" : ", starting in " + time_text(settings.delay_ns) + ",";
+    const std::string until = duration_ns_ == 0 ? "until it exits" : "for " + time_text(duration_ns_);
+    write_message(paragraph(
+        terminal_, fmt::format("Recording {}{} {}. Ctrl-C ends the recording and keeps it.", subject, from, until)));
+}
+
+ProgressLine::~ProgressLine() {
+    if (is_shown_) write_message(erase_line);
+}
+
+void ProgressLine::update(const target::Progress& progress) {
+    if (!is_live_) return;
+    const double seconds = std::chrono::duration<double>(progress.recorded).count();
+    const std::string of = duration_ns_ == 0 ? "" : " of " + time_text(duration_ns_);
+    const std::string text =
+        seconds < 0 ? fmt::format("  starting in {:.0f} s", -seconds)
+                    : fmt::format("  {:.0f} s{}, {}, {} KB", seconds, of, count_text(progress.samples, "sample"),
+                                  count_text((progress.file_bytes + 1023) / 1024));
+    write_message(std::string(erase_line) + terminal_.paint(Style::dim, shortened(text, terminal_.width - 1)));
+    is_shown_ = true;
+}
+
+}  // namespace clrscope::cli

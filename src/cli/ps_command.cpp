@@ -1,0 +1,57 @@
+// `clrscope ps`: lists the running .NET programs.
+#include <CLI/CLI.hpp>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.h"
+#include "cli/json.h"
+#include "cli/layout.h"
+#include "target/discovery.h"
+
+namespace clrscope::cli {
+namespace {
+
+using target::DotnetProcess;
+
+std::string processes_json(const std::vector<DotnetProcess>& processes) {
+    Json list = Json::array();
+    for (const DotnetProcess& process : processes) {
+        list.push_back({{"pid", process.pid},
+                        {"name", process.name},
+                        {"runtime", "CoreCLR"},
+                        {"version", process.version.empty() ? Json() : Json(process.version)},
+                        {"user", process.user},
+                        {"command", process.command_line},
+                        {"obstacle", process.obstacle ? Json(process.obstacle->cause) : Json()}});
+    }
+    return json_text(list);
+}
+
+std::string processes_text(const std::vector<DotnetProcess>& processes, const Terminal& terminal) {
+    if (processes.empty()) return "No .NET program is running.\n";
+    Table table({"PID", "User", "Runtime", "Name"}, "Command");
+    std::string obstacles;
+    for (const DotnetProcess& process : processes) {
+        const std::string runtime = process.version.empty() ? ".NET" : ".NET " + process.version;
+        table.add(
+            {{std::to_string(process.pid), process.user, runtime, process.name}, shell_command(process.command_line)});
+        if (process.obstacle) obstacles += paragraph(terminal, process.obstacle->cause, "note: ", Style::yellow);
+    }
+    return table.text(terminal) + (obstacles.empty() ? "" : "\n") + obstacles;
+}
+
+}  // namespace
+
+Command add_ps_command(CLI::App& app) {
+    const auto json = std::make_shared<bool>(false);
+    CLI::App& parser = *app.add_subcommand("ps", "List the running .NET programs");
+    parser.add_flag("--json", *json, "Print JSON");
+    return {&parser, [json](const Arguments&) {
+                const auto processes = target::dotnet_processes();
+                const std::string text =
+                    *json ? processes_json(processes) : processes_text(processes, Terminal::of_output());
+                return write_output(text).map([] { return 0; });
+            }};
+}
+
+}  // namespace clrscope::cli

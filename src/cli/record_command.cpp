@@ -1,0 +1,121 @@
+// `clrscope record`: samples a running or a launched program.
+#include <CLI/CLI.hpp>
+#include <limits>
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "cli/record_output.h"
+#include "cli/sampling_options.h"
+#include "cli/summary.h"
+#include "target/attach.h"
+#include "target/discovery.h"
+
+namespace clrscope::cli {
+namespace {
+
+struct RecordOptions {
+    Pid pid = 0;
+    std::string name;
+    std::string output;
+    Arguments misplaced;
+    SamplingOptions sampling;
+};
+
+constexpr const char* record_examples = R"(Examples:
+  clrscope record -- dotnet app.dll          From its start to its exit
+  clrscope record -- dotnet test             With all the .NET processes that it starts
+  clrscope record -p 4312 -d 30s             A running program, for 30 seconds
+  clrscope record -n app -o app.clrscope     A running program by name, until Ctrl-C)";
+
+Expected<> record_to_file(target::Session& session, target::Launch* launch, RecordOutput& output,
+                          const std::string& subject, const channel::Settings& settings) {
+    Expected<> recorded;
+    {
+        ProgressLine line(subject, settings, launch != nullptr);
+        recorded = session.run(launch, [&](const target::Progress& progress) { line.update(progress); });
+    }
+    if (output.writer().size() != 0) {
+        const auto reported = output.write_export().and_then([&] { return print_summary(output.recording()); });
+        return recorded ? reported : recorded;
+    }
+    if (!recorded) return recorded;
+    if (settings.delay_ns != 0)
+        return fail("nothing was recorded: it ended during the delay", "Give a shorter --delay.");
+    if (session.agent_count() != 0) return fail("nothing was recorded: the program ended as the recording began");
+    return fail("nothing was recorded: the command started no .NET process that loaded the agent",
+                "It needs .NET 8 or later, not NativeAOT, and the CORECLR_ variables that sudo and containers drop. "
+                "Or attach to the running program: clrscope ps");
+}
+
+Expected<int> record_running(const RecordOptions& options, const channel::Settings& settings) {
+    const auto pid = options.pid != 0 ? options.pid : target::find_process(options.name);
+    if (!pid) return fail(pid.error());
+    const std::string program = program_name(command_line_of(*pid));
+    auto output = RecordOutput::open(options.output, program, *pid);
+    if (!output) return fail(output.error());
+
+    auto channel = target::attach_to(*pid);
+    if (!channel) return fail(channel.error());
+    target::Signals signals;
+    target::Session session(output->writer(), settings, signals);
+    session.add_agent(std::move(*channel));
+    return record_to_file(session, nullptr, *output, program + " (" + std::to_string(*pid) + ")", settings).map([] {
+        return 0;
+    });
+}
+
+Expected<int> record_launched(const RecordOptions& options, const channel::Settings& settings,
+                              const Arguments& command) {
+    target::Signals signals;
+    auto output = RecordOutput::open(options.output, program_name(command), 0);
+    if (!output) return fail(output.error());
+    auto launch = target::Launch::start(command, signals);
+    if (!launch) return fail(launch.error());
+
+    const auto recorded = output->name_after(launch->pid()).and_then([&] {
+        target::Session session(output->writer(), settings, signals);
+        return record_to_file(session, &*launch, *output, shell_command(command), settings);
+    });
+    launch->stop_listening();
+    if (!recorded) print_failure(recorded.error());
+    const int code = launch->wait_for_exit(signals);
+    return code == 0 && !recorded ? 1 : code;
+}
+
+Expected<int> run_record(const RecordOptions& options, const Arguments& command) {
+    if (!options.misplaced.empty()) {
+        return fail_usage("a command to launch goes after --",
+                          "Write: clrscope record -- " + shell_command(options.misplaced));
+    }
+    const int targets = (options.pid != 0 ? 1 : 0) + (options.name.empty() ? 0 : 1) + (command.empty() ? 0 : 1);
+    if (targets != 1) {
+        return fail_usage("record takes one target",
+                          "Give -p PID, -n NAME or -- COMMAND. `clrscope ps` lists running programs.");
+    }
+    return options.sampling.settings().and_then([&](const channel::Settings& settings) {
+        return command.empty() ? record_running(options, settings) : record_launched(options, settings, command);
+    });
+}
+
+}  // namespace
+
+Command add_record_command(CLI::App& app) {
+    const auto options = std::make_shared<RecordOptions>();
+    CLI::App& parser = *app.add_subcommand("record", "Sample where a running or launched program uses the CPU");
+    parser.add_option("-p,--pid", options->pid, "Attach to this process")
+        ->type_name("PID")
+        ->check(CLI::Range(1, std::numeric_limits<Pid>::max()).description(""));
+    parser.add_option("-n,--name", options->name, "Attach to the process or entry assembly of this name")
+        ->type_name("NAME");
+    parser
+        .add_option("-o,--output", options->output,
+                    "The recording, or an export beside it; NAME-PID-TIME.clrscope by default")
+        ->type_name("FILE");
+    options->sampling.add_to(parser);
+    parser.add_option("COMMAND", options->misplaced, "After --, a command to launch")->type_name("");
+    parser.footer(record_examples);
+    return {&parser, [options](const Arguments& after_dashes) { return run_record(*options, after_dashes); }};
+}
+
+}  // namespace clrscope::cli

@@ -1,0 +1,144 @@
+// A client of CoreCLR's diagnostics socket. The protocol is in ipc-protocol.md of dotnet/diagnostics.
+#include "target/diagnostics.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "clrscope/text.h"
+
+namespace clrscope::target {
+namespace {
+
+struct IpcHeader {
+    std::array<char, 14> magic{"DOTNET_IPC_V1"};
+    uint16_t size = 0;  // with the header
+    uint8_t command_set = 0;
+    uint8_t command = 0;
+    uint16_t reserved = 0;
+};
+
+constexpr IpcHeader attach_profiler_command{.command_set = 0x03, .command = 0x01};
+constexpr IpcHeader process_info2_command{.command_set = 0x04, .command = 0x04};
+constexpr uint8_t reply_ok = 0x00;
+
+template <class Value>
+void put_value(std::string& message, const Value& value) {
+    message.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+void put_text(std::string& message, const std::string& text) {
+    const std::u16string wide = to_utf16(text);
+    put_value(message, static_cast<uint32_t>(wide.size() + 1));
+    for (const char16_t unit : wide) put_value(message, unit);
+    put_value(message, u'\0');
+}
+
+template <class Value>
+std::optional<Value> take_value(std::string_view& message) {
+    if (message.size() < sizeof(Value)) return std::nullopt;
+    Value value;
+    std::memcpy(&value, message.data(), sizeof value);
+    message.remove_prefix(sizeof value);
+    return value;
+}
+
+std::optional<std::string> take_text(std::string_view& message) {
+    const auto length = take_value<uint32_t>(message);
+    if (!length || *length > message.size() / sizeof(char16_t)) return std::nullopt;
+    std::u16string wide;
+    while (wide.size() < *length) wide += *take_value<char16_t>(message);
+    return to_utf8(wide.c_str());
+}
+
+struct Reply {
+    bool is_ok;
+    std::string payload;
+};
+
+std::optional<Reply> exchange(const Descriptor& socket, IpcHeader header, const std::string& payload,
+                              Deadline deadline) {
+    header.size = static_cast<uint16_t>(sizeof header + payload.size());
+    std::string request;
+    put_value(request, header);
+    request += payload;
+    if (send_some(socket, bytes_of(request)) != request.size()) return std::nullopt;
+
+    std::string received;
+    while (wait_to_receive(socket, deadline)) {
+        std::array<uint8_t, 4096> block;
+        const auto count = receive_some(socket, block);
+        if (!count) break;
+        received += text_of(Bytes(block).first(*count));
+        std::string_view rest = received;
+        const auto reply = take_value<IpcHeader>(rest);
+        if (reply && reply->magic != header.magic) break;
+        if (reply && received.size() >= reply->size) return Reply{reply->command == reply_ok, std::string(rest)};
+    }
+    return std::nullopt;
+}
+
+std::string temporary_folder_of(Pid pid) {
+    constexpr std::string_view prefix = "TMPDIR=";
+    for (const std::string& variable : environment_of(pid)) {
+        if (variable.starts_with(prefix) && variable != prefix) return variable.substr(prefix.size());
+    }
+    return "/tmp";
+}
+
+}  // namespace
+
+Descriptor connect_to_diagnostics(Pid pid) {
+    const std::string folder = temporary_folder_of(pid);
+    const std::string path = proc_path(pid, folder.starts_with('/') ? "root" + folder : "cwd/" + folder);
+    // Through a descriptor, because a socket's path can be only about a hundred bytes long.
+    const Descriptor opened(open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
+    if (!opened) return {};
+    Descriptor socket =
+        connect_to(proc_path(0, "fd/" + std::to_string(opened.get())) + "/dotnet-diagnostic-" +
+                   std::to_string(own_id_of(pid)) + "-" + std::to_string(start_ticks_of(pid)) + "-socket");
+    // Anyone can make a socket of that name in a shared folder.
+    return socket && peer_of(socket).pid == pid ? std::move(socket) : Descriptor();
+}
+
+std::optional<RuntimeIdentity> ask_identity(const Descriptor& diagnostics, Deadline deadline) {
+    const auto reply = exchange(diagnostics, process_info2_command, {}, deadline);
+    if (!reply || !reply->is_ok) return std::nullopt;
+    std::string_view rest = reply->payload;
+    const bool skipped = take_value<uint64_t>(rest) && take_value<Guid>(rest) &&  // process id, cookie
+                         take_text(rest) && take_text(rest) && take_text(rest);   // command line, system, processor
+    const auto entry_assembly = take_text(rest);
+    const auto version = take_text(rest);
+    if (!skipped || !entry_assembly || !version) return std::nullopt;
+    return RuntimeIdentity{*entry_assembly, version->substr(0, version->find_first_of("+ "))};
+}
+
+std::optional<HResult> attach_profiler(const Descriptor& diagnostics, const Guid& class_id, const std::string& path,
+                                       Deadline deadline) {
+    constexpr uint32_t wait_for_background_gc_ms = 5000;
+    constexpr uint32_t client_data_size = 0;
+    std::string request;
+    put_value(request, wait_for_background_gc_ms);
+    put_value(request, class_id);
+    put_text(request, path);
+    put_value(request, client_data_size);
+
+    const auto reply = exchange(diagnostics, attach_profiler_command, request, deadline);
+    if (!reply) return std::nullopt;
+    std::string_view rest = reply->payload;
+    return take_value<HResult>(rest);
+}
+
+std::optional<std::string> diagnostics_switch_in(const std::vector<std::string>& environment, bool needs_socket) {
+    for (const std::string prefix : {"DOTNET_", "COMPlus_"}) {
+        for (const std::string_view part : {"", "_Profiler", needs_socket ? "_IPC" : ""}) {
+            const std::string name = prefix + "EnableDiagnostics" += part;
+            if (std::ranges::count(environment, name + "=0") != 0) return name;
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace clrscope::target

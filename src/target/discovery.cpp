@@ -1,0 +1,108 @@
+// Finds the .NET processes of this machine.
+#include "target/discovery.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "target/diagnostics.h"
+
+namespace clrscope::target {
+namespace {
+
+constexpr std::chrono::milliseconds longest_wait_for_identity{500};
+
+// Anyone may read thread names, and they also give away a single-file app, which has no libcoreclr.so.
+bool has_runtime_threads(Pid pid) {
+    return std::ranges::any_of(thread_ids_of(pid),
+                               [&](Pid thread) { return thread_name_of(pid, thread).starts_with(".NET "); });
+}
+
+std::optional<uid_t> owner_of(Pid pid) {
+    const auto ids = status_of(pid, "Uid");
+    if (ids.size() < 2) return std::nullopt;
+    return std::strtoul(ids[1].c_str(), nullptr, 10);
+}
+
+std::string user_name(uid_t user) {
+    const passwd* entry = getpwuid(user);
+    return entry ? entry->pw_name : std::to_string(user);
+}
+
+DotnetProcess describe_process(Pid pid) {
+    DotnetProcess process{
+        .pid = pid, .user = user_name(owner_of(pid).value_or(0)), .command_line = command_line_of(pid)};
+    process.name = program_name(process.command_line);
+    const Descriptor diagnostics = connect_to_diagnostics(pid);
+    if (!diagnostics) {
+        process.obstacle = explain_unreachable(pid);
+    } else if (const auto identity = ask_identity(diagnostics, after(longest_wait_for_identity))) {
+        process.version = identity->version;
+        if (!identity->entry_assembly.empty()) process.name = identity->entry_assembly;
+    }
+    return process;
+}
+
+bool is_called(const DotnetProcess& process, const std::string& name) {
+    const std::string started_as = program_name(process.command_line);
+    const std::string executable(process.command_line.empty() ? "" : file_name_of(process.command_line[0]));
+    return name == process.name || name == process.name + ".dll" || name == started_as || name == executable;
+}
+
+}  // namespace
+
+std::vector<DotnetProcess> dotnet_processes() {
+    std::vector<DotnetProcess> processes;
+    for (const Pid pid : process_ids()) {
+        if (has_runtime_threads(pid)) processes.push_back(describe_process(pid));
+    }
+    return processes;
+}
+
+Expected<Pid> find_process(const std::string& name) {
+    std::vector<DotnetProcess> matches = dotnet_processes();
+    std::erase_if(matches, [&](const DotnetProcess& process) { return !is_called(process, name); });
+    const auto is_blocked = [](const DotnetProcess& process) { return process.obstacle.has_value(); };
+    if (!std::ranges::all_of(matches, is_blocked)) std::erase_if(matches, is_blocked);
+
+    if (matches.size() == 1) return matches[0].pid;
+    if (matches.empty()) {
+        return fail("no such process: no running .NET program is called '" + name + "'", "List them with: clrscope ps");
+    }
+    std::string ids;
+    for (const DotnetProcess& match : matches) ids += (ids.empty() ? "" : ", ") + std::to_string(match.pid);
+    return fail("several .NET processes are called '" + name + "': " + ids,
+                "Choose one with -p. `clrscope ps` shows their command lines.");
+}
+
+Failure explain_unreachable(Pid pid) {
+    const std::string lead = "cannot attach to " + std::to_string(pid) + ": ";
+    const auto owner = owner_of(pid);
+    if (!owner || !is_running(pid))
+        return {lead + "no such process", "List the running .NET programs with: clrscope ps"};
+    if (const auto group = status_of(pid, "Tgid"); !group.empty() && group[0] != std::to_string(pid)) {
+        return {lead + "it is a thread of process " + group[0], "Give the process: clrscope record -p " + group[0]};
+    }
+    if (geteuid() != 0 && geteuid() != *owner) {
+        return {
+            lead + "it belongs to another user, " + user_name(*owner),
+            "Run clrscope as that user: sudo -u " + user_name(*owner) + " clrscope record -p " + std::to_string(pid)};
+    }
+    if (!has_runtime_threads(pid)) {
+        return {lead + "it is not a .NET process (it is " + thread_name_of(pid, pid) + ")",
+                "List the running .NET programs with: clrscope ps"};
+    }
+    if (const auto variable = diagnostics_switch_in(environment_of(pid), true)) {
+        return {lead + "it was started with " + *variable + "=0",
+                "Restart it without that variable, or launch it here: clrscope record -- dotnet app.dll"};
+    }
+    return {lead + "it has no diagnostics socket",
+            "Something deleted the socket from its temporary folder, or that folder is read-only, or its "
+            "runtimeconfig.json "
+            "switches diagnostics off, or it is a NativeAOT program. Restart it, or launch it here: clrscope record -- "
+            "dotnet app.dll"};
+}
+
+}  // namespace clrscope::target

@@ -1,0 +1,113 @@
+// Starts a command so that every .NET process under it loads the agent and connects back.
+#include "target/launch.h"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <random>
+
+#include "channel/rendezvous.h"
+#include "channel/settings.h"
+#include "target/agent_files.h"
+#include "target/diagnostics.h"
+
+namespace clrscope::target {
+namespace {
+
+Expected<> check_environment() {
+    if (const auto variable = diagnostics_switch_in(environment_of(0), false)) {
+        return fail(*variable + "=0 is set, so the runtime would load no profiler",
+                    "Run clrscope without it: env -u " + *variable + " clrscope record ...");
+    }
+    const auto profiler = Guid::parse(channel::environment_variable("CORECLR_PROFILER"));
+    if (channel::environment_variable("CORECLR_ENABLE_PROFILING") == "1" && profiler &&
+        *profiler != Guid(CLRSCOPE_AGENT_CLASS_ID)) {
+        return fail("the environment loads another profiler, and the program may depend on it",
+                    "To replace it for this run: env -u CORECLR_ENABLE_PROFILING clrscope record ...");
+    }
+    return {};
+}
+
+Expected<Pid> spawn(std::vector<std::string> command, const Signals& signals) {
+    std::vector<char*> arguments;
+    arguments.reserve(command.size() + 1);
+    for (std::string& word : command) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
+
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &signals.original_mask());
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    Pid pid = 0;
+    const int error = posix_spawnp(&pid, arguments[0], nullptr, &attributes, arguments.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    if (error == 0) return pid;
+    return fail("cannot start " + command[0] + ": " + system_reason(error),
+                command[0].ends_with(".dll") ? "Start an assembly with dotnet: clrscope record -- dotnet " + command[0]
+                                             : "After -- give the command as you would type it in a shell.");
+}
+
+bool descends_from(Pid pid, Pid ancestor) {
+    while (pid > 1 && pid != ancestor) {
+        const auto parent = status_of(pid, "PPid");
+        pid = parent.empty() ? 0 : std::atoi(parent[0].c_str());
+    }
+    return pid == ancestor;
+}
+
+}  // namespace
+
+Expected<Launch> Launch::start(const std::vector<std::string>& command, const Signals& signals) {
+    if (const auto checked = check_environment(); !checked) return fail(checked.error());
+    auto variables = agent_variables();
+    if (!variables) return fail(variables.error());
+
+    Launch launch;
+    // Random, so that a build server left from this run cannot join a later one.
+    const std::string name =
+        "@clrscope-tool-" + std::to_string(getpid()) + "-" + std::to_string(std::random_device()());
+    launch.listener_ = listen_at(name);
+    if (!launch.listener_) return fail("cannot open a local socket: " + system_reason(errno), "Check `ulimit -n`.");
+    variables->emplace_back(channel::variable::channel, name);
+    for (const auto& [variable, value] : *variables) setenv(variable.c_str(), value.c_str(), 1);
+
+    const auto pid = spawn(command, signals);
+    if (!pid) return fail(pid.error());
+    launch.pid_ = *pid;
+    return launch;
+}
+
+Descriptor Launch::accept_agent() const {
+    while (Descriptor connection = accept_from(listener_)) {
+        // The command may change user, as under runuser.
+        const Peer peer = peer_of(connection);
+        if (peer.user == geteuid() || descends_from(peer.pid, pid_)) return connection;
+    }
+    return {};
+}
+
+void Launch::pass_on(Interrupt interrupt) const {
+    if (!interrupt.from_terminal && !exit_code_) kill(pid_, interrupt.signal);
+}
+
+std::optional<int> Launch::exit_code() {
+    int status = 0;
+    if (!exit_code_ && waitpid(pid_, &status, WNOHANG) == pid_) {
+        exit_code_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    }
+    return exit_code_;
+}
+
+int Launch::wait_for_exit(Signals& signals) {
+    while (!exit_code()) {
+        wait_to_receive(signals.descriptor(), Deadline::max());
+        while (const auto interrupt = signals.take_interrupt()) pass_on(*interrupt);
+    }
+    return *exit_code_;
+}
+
+}  // namespace clrscope::target

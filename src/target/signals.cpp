@@ -1,0 +1,36 @@
+// The signals that end a recording or tell of a child's exit, as events that can be polled.
+#include "target/signals.h"
+
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+namespace clrscope::target {
+
+Signals::Signals() {
+    sigset_t handled;
+    sigemptyset(&handled);
+    for (const int signal : {SIGINT, SIGTERM, SIGCHLD}) sigaddset(&handled, signal);
+    // Under nohup, a closed terminal ends nothing.
+    struct sigaction on_hang_up{};
+    sigaction(SIGHUP, nullptr, &on_hang_up);
+    if (on_hang_up.sa_handler != SIG_IGN) sigaddset(&handled, SIGHUP);
+    // If it were ignored, the kernel would throw a child's exit code away.
+    std::signal(SIGCHLD, SIG_DFL);
+    sigprocmask(SIG_BLOCK, &handled, &original_mask_);
+    descriptor_ = Descriptor(signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK));
+}
+
+Signals::~Signals() {
+    while (take_interrupt()) continue;
+    sigprocmask(SIG_SETMASK, &original_mask_, nullptr);
+}
+
+std::optional<Interrupt> Signals::take_interrupt() {
+    signalfd_siginfo info{};
+    while (read(descriptor_.get(), &info, sizeof info) == sizeof info) {
+        if (info.ssi_signo != SIGCHLD) return Interrupt{static_cast<int>(info.ssi_signo), info.ssi_code == SI_KERNEL};
+    }
+    return std::nullopt;
+}
+
+}  // namespace clrscope::target
