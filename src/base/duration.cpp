@@ -11,12 +11,18 @@ namespace {
 
 constexpr double longest_seconds = 10.0 * 365 * 86400;
 
+// Read as digits: parsing a double would make the agent need the maths library.
 std::optional<double> number_in(std::string_view text) {
-    double value = 0;
-    const char* const last = text.data() + text.size();
-    const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value, std::chars_format::fixed);
-    if (error != std::errc{} || end != last || !(value >= 0)) return std::nullopt;
-    return value;
+    std::string digits(text);
+    double scale = 1;
+    if (const size_t point = digits.find('.'); point != std::string::npos) {
+        digits.erase(point, 1);
+        for (size_t place = point; place < digits.size(); ++place) scale *= 10;
+    }
+    uint64_t value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+    if (error != std::errc{} || end != digits.data() + digits.size()) return std::nullopt;
+    return static_cast<double>(value) / scale;
 }
 
 std::optional<double> seconds_of_clock_form(std::string_view text) {
