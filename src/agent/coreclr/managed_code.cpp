@@ -88,10 +88,24 @@ const ManagedCode::CompiledMethod& ManagedCode::learn_compiled(FunctionId functi
     if (!method.extent.contains(address)) {
         method = {{address, address + 1}, function};  // the name is still worth having
     } else {
-        const bool is_dynamic = methods_.define(function).is_dynamic;
-        method.tier = is_dynamic ? Tier::optimised : tier_of(memory_, function, start, versions.starts);
+        method.tier = tier_of(function, versions, method.extent.end - start);
     }
     return compiled_.insert_or_assign(method.extent.end, std::move(method)).first->second;
+}
+
+Tier ManagedCode::tier_of(FunctionId function, const Versions& versions, size_t size) {
+    const Methods::Method& method = methods_.define(function);
+    if (method.is_dynamic) return Tier::optimised;
+
+    const Address first = versions.starts.front();
+    auto version = versions.starts.size() == 1 ? CodeVersion::only : CodeVersion::first_of_several;
+    if (versions.nearest != first) {
+        const bool follows_jit_code = !may_read_code_headers_ || read_code_header(memory_, first, function);
+        version = follows_jit_code ? CodeVersion::follows_jit_code : CodeVersion::follows_precompiled_code;
+    }
+    FirstInstructions code{};
+    memory_.read(versions.nearest, std::span(code).first(std::min(code.size(), size)));
+    return infer_tier(version, code, method.has_parameters);
 }
 
 Located ManagedCode::locate_in(const CompiledMethod& method, Address address, Position position) {

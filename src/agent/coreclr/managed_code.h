@@ -43,6 +43,7 @@ private:
     Versions versions_around(FunctionVersion function, Address address) const;
     const CompiledMethod& learn_compiled(FunctionId function, const Versions& versions,
                                          std::vector<RuntimeFunction> parts, Address address);
+    recording::Tier tier_of(FunctionId function, const Versions& versions, size_t size);
     Located locate_in(const CompiledMethod& method, Address address, Position position);
     std::optional<Located> locate_in(const PrecompiledImage& image, Address address, Position position);
     recording::FrameRecord frame_of(FunctionId function, recording::Tier tier, Address offset, Position position);

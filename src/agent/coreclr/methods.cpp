@@ -100,6 +100,7 @@ recording::MethodRecord Methods::describe(FunctionId function, Method& method) {
     const auto described =
         ask_metadata(info->module, [&](const auto& names) { return describe_method(names, record.token); });
     if (described) record.description = *described;
+    method.has_parameters = !record.description.compiled.parameters.empty();
     record.method_arguments = names_of(info->type_arguments, method, 0);
     if (info->class_id != ClassId{}) {
         record.type_arguments =

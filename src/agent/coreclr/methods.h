@@ -19,6 +19,7 @@ public:
     struct Method {
         Id id = 0;
         bool is_dynamic = false;
+        bool has_parameters = false;
         std::vector<ModuleId> modules;  // its own, and those of its type arguments: it dies with any of them
     };
 

@@ -1,15 +1,18 @@
 // Tells unoptimised from optimised JIT code. The runtime has no call for it, and tells nobody who attaches late.
 #pragma once
 
-#include <span>
+#include <array>
+#include <cstdint>
 
-#include "agent/unwind/own_memory.h"
-#include "clrscope/ids.h"
 #include "recording/records.h"
 
 namespace clrscope::agent {
 
-// `start` is one of `versions`, which are all the code that the runtime has for `function`, in the runtime's order.
-recording::Tier tier_of(const OwnMemory& memory, FunctionId function, Address start, std::span<const Address> versions);
+// Where a piece of code stands among those that the runtime has made for its method.
+enum class CodeVersion : uint8_t { only, first_of_several, follows_jit_code, follows_precompiled_code };
+
+using FirstInstructions = std::array<uint8_t, 144>;
+
+recording::Tier infer_tier(CodeVersion version, const FirstInstructions& code, bool has_parameters);
 
 }  // namespace clrscope::agent

@@ -31,8 +31,10 @@ Site CodeMap::learn(Address address, Position position) {
 
 bool CodeMap::is_return_address(Address address) {
     if (const Site* known = sites_.find(key_of(address, Position::returned_to))) return known->is_owned;
-    const auto before = memory_.read<std::array<uint8_t, 8>>(address - 8);
-    return before && ends_in_call(*before) && learn(address, Position::returned_to).is_owned;
+    using Code = std::array<uint8_t, 8>;
+    const auto before = memory_.read<Code>(address - sizeof(Code));
+    if (!before || !(ends_in_call(*before) || memory_.read<Code>(address) == signal_return_code)) return false;
+    return learn(address, Position::returned_to).is_owned;
 }
 
 void CodeMap::forget_unloaded_code() {

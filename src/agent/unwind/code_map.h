@@ -29,7 +29,7 @@ public:
         return known ? *known : learn(address, position);
     }
 
-    // For a word that was found by guessing. Only what follows a call is shown to a source, as a runtime may crash on
+    // Only what follows a call is shown to a source, as a runtime may crash on
     // being asked about code that has never run.
     bool is_return_address(Address address);
 

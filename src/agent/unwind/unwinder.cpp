@@ -2,6 +2,7 @@
 #include "agent/unwind/unwinder.h"
 
 #include <cstddef>
+#include <utility>
 
 #include "agent/unwind/context.h"
 
@@ -13,39 +14,55 @@ constexpr size_t most_words_pushed_by_a_stub = 3;
 
 class Walk {
 public:
-    Walk(const Snapshot& snapshot, CodeMap& code) : snapshot_(snapshot), code_(code), registers_(snapshot.registers) {}
+    Walk(const Snapshot& snapshot, CodeMap& code) : snapshot_(snapshot), code_(code), frame_{snapshot.registers} {}
 
     Unwound run(std::vector<Id>& frames) {
         Site callee;
         while (frames.size() < most_frames) {
-            const Site site = code_.site_at(registers_[rip], position_);
+            const Site site = code_.site_at(frame_.registers[rip], frame_.position);
             // A method calls its own finally block. To the programmer that is one frame.
             if (!callee.is_handler || callee.method != site.method) frames.push_back(site.frame);
             callee = site;
             if (site.rule.kind == Rule::Kind::outermost) return Unwound::to_entry;
-            if (follow(site.rule)) continue;
-            if (left_the_copy_ && snapshot_.is_partial) return Unwound::to_limit;
-            if (!guess()) return Unwound::to_dead_end;
+            if (step(site.rule)) continue;
+            return left_the_copy_ && snapshot_.is_partial ? Unwound::to_limit : Unwound::to_dead_end;
         }
         return Unwound::to_limit;
     }
 
 private:
+    struct Frame {
+        Registers registers;
+        Position position = Position::interrupted;
+    };
+
+    bool step(const Rule& rule) {
+        const Frame callee = frame_;
+        if (!follow(rule)) return !(left_the_copy_ && snapshot_.is_partial) && guess();
+        if (frame_.position == Position::interrupted || code_.is_return_address(frame_.registers[rip])) return true;
+
+        // Tables of hand-written assembly can be wrong. But no call comes before a faulting instruction either, which
+        // the runtime puts in the place of a return address, so the table stands if nothing better is found.
+        const Frame by_table = std::exchange(frame_, callee);
+        if (!guess()) frame_ = by_table;
+        return true;
+    }
+
     bool follow(const Rule& rule) {
         if (rule.kind == Rule::Kind::absent) return false;
         if (rule.kind == Rule::Kind::signal_frame) return leave_signal_frame();
         const bool base_is_known =
-            position_ == Position::interrupted || rule.base == rsp || rule.base == rbp || rule.base == rbx;
+            frame_.position == Position::interrupted || rule.base == rsp || rule.base == rbp || rule.base == rbx;
         if (!base_is_known) return false;
 
-        Address frame = registers_[rule.base] + rule.offset;
+        Address frame = frame_.registers[rule.base] + rule.offset;
         if (rule.kind == Rule::Kind::indirect) frame = snapshot_.word_at(frame).value_or(0) + rule.addend;
-        if (frame <= registers_[rsp]) return false;
+        if (frame <= frame_.registers[rsp]) return false;
         const auto return_address = snapshot_.word_at(frame - sizeof(Address));
         left_the_copy_ = !return_address;
         if (!return_address) return false;
 
-        if (rule.rbp_points_at_saved_rbp) restore(rbp, registers_[rbp]);
+        if (rule.rbp_points_at_saved_rbp) restore(rbp, frame_.registers[rbp]);
         if (rule.saved_rbp != 0) restore(rbp, frame + rule.saved_rbp);
         if (rule.saved_rbx != 0) restore(rbx, frame + rule.saved_rbx);
         return_to(*return_address, frame);
@@ -54,40 +71,40 @@ private:
 
     // In an epilog, tables go on naming a slot that has been popped. The register then holds the value already.
     void restore(Register which, Address slot) {
-        if (slot >= registers_[rsp]) registers_[which] = snapshot_.word_at(slot).value_or(0);
+        if (slot >= frame_.registers[rsp]) frame_.registers[which] = snapshot_.word_at(slot).value_or(0);
     }
 
     void return_to(Address address, Address stack_pointer) {
-        registers_[rip] = address;
-        registers_[rsp] = stack_pointer;
-        position_ = Position::returned_to;
+        frame_.registers[rip] = address;
+        frame_.registers[rsp] = stack_pointer;
+        frame_.position = Position::returned_to;
     }
 
     bool leave_signal_frame() {
-        const Address saved = registers_[rsp] + offsetof(ucontext_t, uc_mcontext.gregs);
+        const Address saved = frame_.registers[rsp] + offsetof(ucontext_t, uc_mcontext.gregs);
         Registers interrupted{};
         for (size_t each = 0; each < register_count; ++each) {
             interrupted[each] = snapshot_.word_at(saved + context_slots[each] * sizeof(Address)).value_or(0);
         }
-        if (interrupted[rip] == 0 || interrupted[rsp] == registers_[rsp]) return false;
-        registers_ = interrupted;
-        position_ = Position::interrupted;
+        if (interrupted[rip] == 0 || interrupted[rsp] == frame_.registers[rsp]) return false;
+        frame_.registers = interrupted;
+        frame_.position = Position::interrupted;
         return true;
     }
 
     // For code without tables: a return address at the top of the stack, or else the frame pointer.
     bool guess() {
-        const size_t words = position_ == Position::interrupted ? most_words_pushed_by_a_stub + 1 : 0;
-        const Address frame_pointer = registers_[rbp];
+        const size_t words = frame_.position == Position::interrupted ? most_words_pushed_by_a_stub + 1 : 0;
+        const Address frame_pointer = frame_.registers[rbp];
         for (size_t word = 0; word < words; ++word) {
-            const Address slot = registers_[rsp] + word * sizeof(Address);
+            const Address slot = frame_.registers[rsp] + word * sizeof(Address);
             if (slot == frame_pointer) break;
             if (try_return_through(slot)) return true;
         }
         const auto saved_frame_pointer = snapshot_.word_at(frame_pointer);
-        if (!saved_frame_pointer || frame_pointer < registers_[rsp]) return false;
+        if (!saved_frame_pointer || frame_pointer < frame_.registers[rsp]) return false;
         if (!try_return_through(frame_pointer + sizeof(Address))) return false;
-        registers_[rbp] = *saved_frame_pointer;
+        frame_.registers[rbp] = *saved_frame_pointer;
         return true;
     }
 
@@ -100,8 +117,7 @@ private:
 
     const Snapshot& snapshot_;
     CodeMap& code_;
-    Registers registers_;
-    Position position_ = Position::interrupted;
+    Frame frame_;
     bool left_the_copy_ = false;
 };
 
