@@ -65,19 +65,15 @@ struct MergedStacks {
 MergedStacks merge_stacks(const profile::Profile& profile, profile::Metric metric,
                           const std::vector<Index>& entry_of_frame, bool fold_repeats) {
     const auto& samples = profile.samples();
-    std::vector<bool> used(profile.stacks.size());
-    for (size_t i = 0; i < samples.size(); ++i) {
-        if (profile.value(metric, i) != 0) used[samples[i].stack] = true;
-    }
-    size_t used_count = 0;
+    std::vector<uint64_t> selves(profile.stacks.size());
+    for (size_t i = 0; i < samples.size(); ++i) selves[samples[i].stack] += profile.value(metric, i);
+    std::vector<bool> used(selves.size());
     for (size_t i = used.size() - 1; i != empty_stack; --i) {
-        if (!used[i]) continue;
-        used[profile.stacks[i].parent] = true;
-        ++used_count;
+        if (used[i] || selves[i] != 0) used[i] = used[profile.stacks[i].parent] = true;
     }
 
     MergedStacks merged;
-    profile::StackIndex index(merged.stacks, used_count);
+    profile::StackIndex index(merged.stacks);
     std::vector<Index> merged_of(used.size(), empty_stack);
     for (size_t i = 1; i < used.size(); ++i) {
         if (!used[i]) continue;
@@ -86,7 +82,7 @@ MergedStacks merge_stacks(const profile::Profile& profile, profile::Metric metri
         merged_of[i] = fold_repeats && repeats ? stack.parent : index.find_or_add(stack);
     }
     merged.selves.resize(merged.stacks.size());
-    for (size_t i = 0; i < samples.size(); ++i) merged.selves[merged_of[samples[i].stack]] += profile.value(metric, i);
+    for (size_t i = 1; i < selves.size(); ++i) merged.selves[merged_of[i]] += selves[i];
     return merged;
 }
 

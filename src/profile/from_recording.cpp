@@ -41,6 +41,9 @@ public:
 
     bool is_within_limits() const { return within_limits_ && definition_bytes_ <= most_definition_bytes; }
 
+    Index process_index() const { return index_; }
+    const std::vector<Index>& stacks_by_id() const { return stacks_; }
+
     void add(const recording::ProcessRecord& record) {
         for (const std::string& word : record.command_line) definition_bytes_ += sizeof(std::string) + word.size();
         process().identity = record;
@@ -105,7 +108,8 @@ public:
         // A later writer's allocations or exceptions must not pass for CPU samples.
         if (!is_cpu_sample && !record.values.empty()) return;
         const int64_t time = reach(record.time);
-        within_limits_ = profile_.add_cpu_sample({time, threads_[record.thread], stacks_[record.stack]}, user, kernel);
+        // The stack is still the process's own id: see `resolve_stacks`.
+        within_limits_ = profile_.add_cpu_sample({time, threads_[record.thread], record.stack}, user, kernel);
         process().first_sample_ns = std::min(process().first_sample_ns.value_or(time), time);
         process().sampled.add(user, kernel);
     }
@@ -193,6 +197,17 @@ private:
     std::set<std::string> notices_;
 };
 
+// Each look-up misses the cache. In a loop of their own the misses overlap; between records they cannot.
+void resolve_stacks(Profile& profile, size_t first_sample, const std::map<uint32_t, ProcessImport>& imports) {
+    std::vector<const Index*> stacks_of_process(profile.processes.size());
+    for (const auto& [process, import] : imports)
+        stacks_of_process[import.process_index()] = import.stacks_by_id().data();
+    for (size_t i = first_sample; i < profile.samples().size(); ++i) {
+        const Sample& sample = profile.samples()[i];
+        profile.set_stack(i, stacks_of_process[profile.threads[sample.thread].process][sample.stack]);
+    }
+}
+
 void tally_until_usage(Profile& profile, size_t first_sample) {
     for (size_t i = first_sample; i < profile.samples().size(); ++i) {
         const Sample& sample = profile.samples()[i];
@@ -221,6 +236,7 @@ Expected<> add_recording(Profile& profile, const std::string& path) {
 
     symbols::SymbolFiles files;
     for (auto& [process, import] : imports) import.name_native_functions(files);
+    resolve_stacks(profile, first_sample, imports);
     tally_until_usage(profile, first_sample);
     profile.sources.push_back({.path = path,
                                .metrics = {Metric::cpu, Metric::user, Metric::kernel, Metric::samples},

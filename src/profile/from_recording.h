@@ -8,6 +8,7 @@
 namespace clrscope::profile {
 
 // A file that is damaged part-way succeeds: what came before is added, and its Source tells of the damage.
+// After a failure, `profile` is of no use.
 Expected<> add_recording(Profile& profile, const std::string& path);
 
 }  // namespace clrscope::profile

@@ -122,6 +122,7 @@ public:
     std::vector<Stack> stacks{Stack{}};
 
     const std::vector<Sample>& samples() const { return samples_; }
+    void set_stack(size_t sample, Index stack) { samples_[sample].stack = stack; }
     // Each returns false, and adds nothing, past the limits above.
     bool add_cpu_sample(Sample sample, uint64_t user_ns, uint64_t kernel_ns);
     bool add_counted_sample(Sample sample, uint64_t count);

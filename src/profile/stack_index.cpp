@@ -2,23 +2,34 @@
 #include "profile/stack_index.h"
 
 #include <bit>
+#include <utility>
 
 namespace clrscope::profile {
 
-StackIndex::StackIndex(std::vector<Stack>& stacks, size_t expected)
-    : stacks_(stacks), first_(stacks.size()), slots_(std::bit_ceil(2 * expected + 16), empty_stack) {}
+StackIndex::StackIndex(std::vector<Stack>& stacks) : stacks_(stacks), first_callees_(stacks.size()), slots_(16) {}
 
 Index StackIndex::find_or_add(Stack stack) {
-    if (2 * (stacks_.size() - first_) >= slots_.size()) {
-        slots_.assign(2 * slots_.size(), empty_stack);
-        for (size_t i = first_; i < stacks_.size(); ++i) slot_of(stacks_[i]) = i;
+    const Index first = first_callees_[stack.parent];
+    if (first == empty_stack) return first_callees_[stack.parent] = add(stack);
+    if (stacks_[first] == stack) return first;
+
+    if (2 * filled_slots_ >= slots_.size()) {
+        for (const Index old : std::exchange(slots_, std::vector<Index>(2 * slots_.size()))) {
+            if (old != empty_stack) slot_of(stacks_[old]) = old;
+        }
     }
     Index& slot = slot_of(stack);
     if (slot == empty_stack) {
-        slot = stacks_.size();
-        stacks_.push_back(stack);
+        slot = add(stack);
+        ++filled_slots_;
     }
     return slot;
+}
+
+Index StackIndex::add(Stack stack) {
+    stacks_.push_back(stack);
+    first_callees_.push_back(empty_stack);
+    return stacks_.size() - 1;
 }
 
 Index& StackIndex::slot_of(Stack stack) {
