@@ -2,7 +2,6 @@
 #include "analysis/call_tree.h"
 
 #include <algorithm>
-#include <functional>
 #include <numeric>
 #include <string_view>
 #include <tuple>
@@ -42,7 +41,7 @@ std::vector<Index> merge_frames(const profile::Profile& profile, const Merging& 
     };
     std::vector<Index> frames(profile.frames.size());
     std::iota(frames.begin(), frames.end(), 0);
-    std::ranges::stable_sort(frames, {}, key_of);
+    std::ranges::sort(frames, {}, [&](Index frame) { return std::pair(key_of(frame), frame); });
 
     std::vector<Index> entry_of_frame(frames.size());
     for (const Index frame : frames) {

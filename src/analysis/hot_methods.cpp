@@ -2,7 +2,7 @@
 #include "analysis/hot_methods.h"
 
 #include <algorithm>
-#include <functional>
+#include <tuple>
 
 namespace clrscope::analysis {
 
@@ -19,8 +19,11 @@ std::vector<HotMethod> hot_methods(const CallTree& tree, Order order) {
         if (times_on_path[node.entry]++ == 0) method.total += node.total;
     }
     std::erase_if(methods, [](const HotMethod& method) { return method.total == 0; });
-    std::ranges::stable_sort(methods, std::greater{}, [order](const HotMethod& method) {
+    const auto size_of = [order](const HotMethod& method) {
         return order == Order::self ? std::pair(method.self, method.total) : std::pair(method.total, method.self);
+    };
+    std::ranges::sort(methods, [&](const HotMethod& a, const HotMethod& b) {
+        return std::tuple(size_of(b), a.entry) < std::tuple(size_of(a), b.entry);
     });
     return methods;
 }

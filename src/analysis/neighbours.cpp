@@ -2,8 +2,8 @@
 #include "analysis/neighbours.h"
 
 #include <algorithm>
-#include <functional>
 #include <map>
+#include <tuple>
 
 namespace clrscope::analysis {
 
@@ -38,7 +38,9 @@ std::vector<Neighbourhood> neighbourhoods(const CallTree& tree, Direction direct
         if (!tree.entries[method.entry].is_target) continue;
         auto& neighbours = found.emplace_back(Neighbourhood{method}).neighbours;
         for (const auto& [entry, call] : calls_of_target[method.entry]) neighbours.push_back({entry, call.total});
-        std::ranges::stable_sort(neighbours, std::greater{}, &Neighbour::total);
+        std::ranges::sort(neighbours, [](Neighbour a, Neighbour b) {
+            return std::tie(b.total, a.entry) < std::tie(a.total, b.entry);
+        });
     }
     return found;
 }

@@ -2,7 +2,7 @@
 #include "analysis/threads.h"
 
 #include <algorithm>
-#include <functional>
+#include <tuple>
 
 namespace clrscope::analysis {
 
@@ -17,7 +17,9 @@ std::vector<BusyThread> busy_threads(const profile::Profile& profile, profile::M
         thread.tally.add(profile.value(profile::Metric::user, i), profile.value(profile::Metric::kernel, i));
     }
     std::erase_if(threads, [](const BusyThread& thread) { return thread.tally.samples == 0; });
-    std::ranges::stable_sort(threads, std::greater{}, &BusyThread::total);
+    std::ranges::sort(threads, [](const BusyThread& a, const BusyThread& b) {
+        return std::tie(b.total, a.thread) < std::tie(a.total, b.thread);
+    });
     return threads;
 }
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <span>
+#include <tuple>
 
 #include "cli/layout.h"
 #include "cli/quantities.h"
@@ -75,8 +75,9 @@ private:
         std::vector<const profile::Process*> order;
         order.reserve(profile_.processes.size());
         for (const profile::Process& process : profile_.processes) order.push_back(&process);
-        std::ranges::stable_sort(order, std::greater{}, [](const profile::Process* process) {
-            return std::pair(process->is_selected, process->sampled.cpu_ns());
+        std::ranges::sort(order, [](const profile::Process* a, const profile::Process* b) {
+            return std::tuple(b->is_selected, b->sampled.cpu_ns(), a) <
+                   std::tuple(a->is_selected, a->sampled.cpu_ns(), b);
         });
         constexpr size_t most_listed = 12;
         const size_t listed = report_.request.top == 0 ? order.size() : std::min(order.size(), most_listed);
