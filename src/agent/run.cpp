@@ -24,7 +24,10 @@ class Run::Recorder {
 public:
     Recorder(Run& run, Output& output, OwnMemory memory) : run_(run), output_(output), memory_(std::move(memory)) {}
 
-    ~Recorder() { run_.publish_sampler(nullptr); }
+    ~Recorder() {
+        run_.publish_sampler(nullptr);
+        run_.unload_gate_.note_drained_to(never);
+    }
 
     Expected<> start() {
         auto managed = run_.runtime_.open_managed_code(definitions_, memory_);
@@ -102,7 +105,7 @@ private:
     OwnMemory memory_;
     recording::Encoder encoder_;
     Definitions definitions_{encoder_};
-    NativeCode native_{definitions_};
+    NativeCode native_{definitions_, reinterpret_cast<Address>(&handle_sampling_signal)};
     std::unique_ptr<CodeSource> managed_;
     std::optional<CodeMap> code_;
     std::optional<SampleWriter> samples_;
@@ -119,7 +122,6 @@ void Run::start(std::unique_ptr<Output> output) {
     try {
         start_own_thread("clrscope-unwind", [run = shared_from_this()] { run->execute(); }).detach();
     } catch (const std::exception& error) {
-        unload_gate_.note_drained_to(never);
         reach(Stage::ended);
         std::exchange(output_, nullptr)
             ->close(Failure{std::string("the agent cannot start a thread: ") + error.what(),
@@ -137,7 +139,6 @@ void Run::execute() {
     } catch (const std::exception& error) {
         outcome = fail(std::string("the agent stopped: ") + error.what(), "The program runs on. Try again.");
     }
-    unload_gate_.note_drained_to(never);
     output->close(outcome ? std::nullopt : std::optional(outcome.error()));
     reach(Stage::ended);
 }

@@ -83,7 +83,6 @@ void CpuSampler::stop() {
     if (keeper_.joinable()) keeper_.join();
     const std::lock_guard lock(mutex_);
     threads_.reset();
-    signal_.reset();
 }
 
 void CpuSampler::add_current_thread() {
@@ -133,6 +132,7 @@ void CpuSampler::keep_clocks() {
                 "The program replaced the handler of the sampling signal, so the agent installed it again on a free "
                 "one.");
         }
+        signal_->hold_back_during_faults();
         lock.unlock();
 
         if (lost_signal || monotonic_ns() - scanned_at_ns >= scan_cost_ns * rest_factor) {

@@ -102,7 +102,7 @@ void handle_sampling_signal(int /*signal*/, siginfo_t* info, void* context) {
     if (!use.state) return;
     const auto& interrupted = *static_cast<const ucontext_t*>(context);
     const auto alternate_stack = reinterpret_cast<Address>(interrupted.uc_stack.ss_sp);
-    // The runtime meets a null reference on a stack with little room to spare. A tick's time goes to the next one.
+    // Such a stack has little room to spare. A tick's time goes to the next one.
     if (interrupted.uc_mcontext.gregs[REG_RSP] - alternate_stack < interrupted.uc_stack.ss_size) {
         if (info->si_code == POLL_IN) use.state->losses.add(Loss::on_signal_stack, 1, use.state->pace.period_ns);
         return;

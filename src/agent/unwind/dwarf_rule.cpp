@@ -66,8 +66,9 @@ public:
 
         const Saved return_address = row_[rip];
         if (return_address.where == Saved::Where::undefined) return {Rule::Kind::outermost};
-        if (return_address.where != Saved::Where::at_offset || return_address.offset != -8) return {};
+        if (return_address.where != Saved::Where::at_offset) return {};
         Rule rule = row_.frame;
+        rule.saved_return_address = return_address.offset;
         rule.saved_rbp = row_[rbp].offset;
         rule.saved_rbx = row_[rbx].offset;
         rule.rbp_points_at_saved_rbp = row_[rbp].where == Saved::Where::at_rbp;

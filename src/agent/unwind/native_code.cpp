@@ -96,7 +96,8 @@ std::optional<Located> NativeCode::locate(Address address, Position position) {
                    .frame = {.what = recording::FrameKind::native,
                              .module = module_id(loaded),
                              .function = function - loaded.dlpi_addr,
-                             .offset = static_cast<uint32_t>(instruction - function)}};
+                             .offset = static_cast<uint32_t>(instruction - function)},
+                   .is_agent = segment_at(loaded, agent_code_, PF_X).has_value()};
         return true;
     });
     return located;

@@ -7,7 +7,7 @@
 
 namespace clrscope::agent {
 
-// The frame address is the caller's stack pointer. The return address lies just below it.
+// The frame address is the caller's stack pointer.
 struct Rule {
     enum class Kind : uint8_t {
         absent,        // no table covers the instruction
@@ -25,6 +25,8 @@ struct Rule {
     // From the frame address; 0 if the register is unchanged. No other register is the base of a caller's frame.
     int32_t saved_rbp = 0;
     int32_t saved_rbx = 0;
+    // Elsewhere only in the frame that the runtime builds above a faulting instruction's red zone.
+    int32_t saved_return_address = -8;
 
     bool operator==(const Rule&) const = default;
 };

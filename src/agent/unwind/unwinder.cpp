@@ -20,8 +20,10 @@ public:
         Site callee;
         while (frames.size() < most_frames) {
             const Site site = code_.site_at(frame_.registers[rip], frame_.position);
+            // A signal that was held back arrives where the agent lets it through, but its time was spent outside.
+            if (site.is_agent) frames.clear();
             // A method calls its own finally block. To the programmer that is one frame.
-            if (!callee.is_handler || callee.method != site.method) frames.push_back(site.frame);
+            if (!site.is_agent && (!callee.is_handler || callee.method != site.method)) frames.push_back(site.frame);
             callee = site;
             if (site.rule.kind == Rule::Kind::outermost) return Unwound::to_entry;
             if (step(site.rule)) continue;
@@ -58,7 +60,7 @@ private:
         Address frame = frame_.registers[rule.base] + rule.offset;
         if (rule.kind == Rule::Kind::indirect) frame = snapshot_.word_at(frame).value_or(0) + rule.addend;
         if (frame <= frame_.registers[rsp]) return false;
-        const auto return_address = snapshot_.word_at(frame - sizeof(Address));
+        const auto return_address = snapshot_.word_at(frame + rule.saved_return_address);
         left_the_copy_ = !return_address;
         if (!return_address) return false;
 
