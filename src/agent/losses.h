@@ -13,7 +13,6 @@ enum class Loss : uint8_t {
     buffer_full,
     output_stalled,
     code_unloaded,
-    on_signal_stack,
     signal_blocked,
     thread_ended_early,
     thread_found_late,
@@ -34,7 +33,6 @@ public:
             "the agent's buffer was full",
             "the tool was not reading",
             "code was unloaded before the agent could name it",
-            "the thread was on an alternate signal stack",
             "the thread blocked the sampling signal",
             "threads ended before their first sample",
             "native threads ran before the agent found them"};

@@ -22,10 +22,12 @@ private:
     struct Thread {
         Id number = 0;
         std::array<char, 16> name{};
-        Id last_stack = 0;
+        // The last of each kind, for its tail.
+        Id user_stack = 0;
+        Id kernel_stack = 0;
     };
 
-    Thread& thread_of(const RawSample& sample);
+    void identify(Thread& thread, const RawSample& sample);
     Id stack_of(const RawSample& sample);
     void write_sample(Id stack, recording::Value value);
 

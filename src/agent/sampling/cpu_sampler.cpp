@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 
 #include "agent/own_threads.h"
 #include "agent/sampling/cpu_clock.h"
@@ -22,9 +23,16 @@ constexpr std::chrono::milliseconds keeper_interval{20};
 constexpr uint64_t scan_rest_factor = 1000;
 constexpr uint64_t urgent_scan_rest_factor = 20;
 
+// The kernel silences events that come faster than its limit, and their time would be taken for the kernel's.
+uint32_t highest_perf_rate() {
+    const auto limit = read_file("/proc/sys/kernel/perf_event_max_sample_rate");
+    const uint64_t allowed = limit ? std::strtoull(limit->c_str(), nullptr, 10) * 3 / 4 : channel::highest_rate_hz;
+    return static_cast<uint32_t>(std::clamp<uint64_t>(allowed, 1, channel::highest_rate_hz));
+}
+
 // Slightly fast, so that samples keep step neither with the kernel's tick nor with the program's own timers.
 Pace pace_for(uint32_t rate_hz) {
-    return {uint64_t{997'300'000} / std::clamp(rate_hz, 1U, channel::highest_rate_hz), kernel_tick_ns()};
+    return {uint64_t{997'300'000} / std::clamp(rate_hz, 1U, highest_perf_rate()), kernel_tick_ns()};
 }
 
 uint32_t tick_rate_of(const Pace& pace) {
@@ -61,6 +69,10 @@ Expected<> CpuSampler::start() {
         return fail("the agent cannot list the program's threads", "Mount /proc where the program runs.");
     }
     uses_perf_ = may_try_perf();
+    if (const uint32_t highest = highest_perf_rate(); settings_.rate_hz > highest) {
+        notify("The rate is " + std::to_string(highest) +
+               " samples a second, to stay under kernel.perf_event_max_sample_rate.");
+    }
     announce(uses_perf_ ? recording::Clock::perf_and_timer : recording::Clock::timer);
     keeper_ = start_own_thread("clrscope-clocks", [this] {
         std::optional<Failure> failure;

@@ -13,8 +13,6 @@ namespace {
 
 // The first sample of a thread found late stands for what it has run so far, but one stack cannot speak for more.
 constexpr uint64_t longest_backlog_ns = 25'000'000;
-// Longer than a tick, and than all but a rare system call.
-constexpr uint64_t longest_silence_ns = 100'000'000;
 
 // The program must never run short because of the agent.
 size_t half_of_limit(int resource) {
@@ -36,11 +34,7 @@ SampledThreads::SampledThreads(Pace pace, SampleBuffer& buffer, Losses& losses)
 
 SampledThreads::~SampledThreads() {
     set_sampling_state(nullptr);
-    for (const auto& [os_id, thread] : threads_) {
-        const SampledThread& sampled = state_->threads[thread.slot];
-        const uint64_t silence_ns = sampled.account.unsignalled_ns(cpu_time_of(os_id));
-        if (silence_ns > longest_silence_ns) state_->losses.add(Loss::signal_blocked, 0, silence_ns);
-    }
+    for (const auto& [os_id, thread] : threads_) release(thread.slot);
 }
 
 std::optional<size_t> SampledThreads::add(Pid os_id, Born born, int signal) {
@@ -106,7 +100,9 @@ void SampledThreads::remove_ended(const std::vector<Pid>& alive) {
 }
 
 void SampledThreads::release(size_t slot) {
-    state_->threads[slot].os_id = 0;
+    SampledThread& thread = state_->threads[slot];
+    if (!thread.is_exiting) close_account(*state_, thread);
+    thread.os_id = 0;
     free_slots_.push_back(slot);
 }
 

@@ -16,6 +16,9 @@
 namespace clrscope::agent {
 namespace {
 
+// Longer than a tick, and than all but a rare system call.
+constexpr uint64_t longest_silence_ns = 100'000'000;
+
 std::atomic<SamplingState*> active_state = nullptr;
 std::atomic<int> state_users = 0;
 
@@ -56,8 +59,6 @@ RawSample* begin_sample(SamplingState& state, SampledThread& thread, Weight weig
     sample->slot = static_cast<uint32_t>(&thread - state.threads.data());
     sample->thread = thread.number;
     sample->os_thread = thread.os_id;
-    // Read here, as a short-lived thread is gone from /proc before its sample is unwound.
-    prctl(PR_GET_NAME, sample->thread_name.data());
     thread.has_sample = true;
     return sample;
 }
@@ -89,6 +90,8 @@ void copy_stack(uint8_t* to, Address from, size_t size) {
     RawSample* sample = weight.total() == 0 ? nullptr : begin_sample(state, *thread, weight, size);
     if (!sample) return;
     sample->is_tail = false;
+    // Read here, as a short-lived thread is gone from /proc before its sample is unwound.
+    prctl(PR_GET_NAME, sample->thread_name.data());
     sample->is_partial = size < stack.end - stack.begin;
     for (size_t each = 0; each < register_count; ++each) sample->registers[each] = registers[context_slots[each]];
     copy_stack(sample->stack(), stack.begin, size);
@@ -102,9 +105,8 @@ void handle_sampling_signal(int /*signal*/, siginfo_t* info, void* context) {
     if (!use.state) return;
     const auto& interrupted = *static_cast<const ucontext_t*>(context);
     const auto alternate_stack = reinterpret_cast<Address>(interrupted.uc_stack.ss_sp);
-    // Such a stack has little room to spare. A tick's time goes to the next one.
+    // Such a stack has little room to spare. The time goes to the next sample.
     if (interrupted.uc_mcontext.gregs[REG_RSP] - alternate_stack < interrupted.uc_stack.ss_size) {
-        if (info->si_code == POLL_IN) use.state->losses.add(Loss::on_signal_stack, 1, use.state->pace.period_ns);
         return;
     }
     const int program_errno = errno;
@@ -118,15 +120,23 @@ void account_for_exit(size_t slot) {
     if (!thread) return;
     thread->is_exiting = true;  // keeps the handler out of the account from here on
 
-    const Weight rest = thread->account.on_exit(read_clock(clock_id(CpuClock::exact)));
-    if (rest.total() > 2 * (use.state->pace.period_ns + use.state->pace.tick_ns)) {
-        use.state->losses.add(Loss::signal_blocked, 0, rest.total());
-    } else if (!thread->has_sample) {
-        use.state->losses.add(Loss::thread_ended_early, 0, rest.total());
-    } else if (RawSample* sample = begin_sample(*use.state, *thread, rest, 0)) {
-        sample->is_tail = true;
-        use.state->buffer.commit(*sample);
+    if (const uint64_t unsampled_ns = close_account(*use.state, *thread)) {
+        use.state->losses.add(Loss::thread_ended_early, 0, unsampled_ns);
     }
+}
+
+uint64_t close_account(SamplingState& state, SampledThread& thread) {
+    const uint64_t exact_ns = read_clock(clock_id(CpuClock::exact, thread.os_id));
+    const bool was_deaf = thread.account.unsignalled_ns(exact_ns) > longest_silence_ns;
+    const Weight rest = thread.account.on_exit(exact_ns);
+    if (was_deaf) state.losses.add(Loss::signal_blocked, 0, rest.total());
+    if (was_deaf || rest.total() == 0) return 0;
+    if (!thread.has_sample) return rest.total();
+    if (RawSample* sample = begin_sample(state, thread, rest, 0)) {
+        sample->is_tail = true;
+        state.buffer.commit(*sample);
+    }
+    return 0;
 }
 
 void set_sampling_state(SamplingState* state) {

@@ -10,6 +10,8 @@ namespace clrscope::agent {
 namespace {
 
 constexpr uint64_t longest_signal_delivery_ns = 50'000;
+// Kernel time meets a tick once in a tick's length, on average. This much without one was something else.
+constexpr uint64_t most_ticks_owed = 25;
 // A quarter of a megabyte each millisecond: about 2% of the thread's time.
 constexpr double copied_bytes_per_ns = 0.25;
 
@@ -27,33 +29,55 @@ Weight ThreadAccount::on_perf_event(const Pace& pace, uint64_t exact_ns, Interru
     last_perf_event_ = where;
     last_signal_ns_ = exact_ns;
     was_in_kernel_ = false;
-    if (std::exchange(has_perf_events_, true)) return {pace.period_ns};
-    // Take over from the ticks, leaving no gap and no overlap.
-    return {std::exchange(owed_.user_ns, 0) + grown(std::exchange(last_tick_.exact_ns, exact_ns), exact_ns)};
+    if (std::exchange(has_perf_events_, true)) owe_silent_periods(pace, exact_ns);
+    return {std::exchange(owed_.user_ns, 0) + take_unweighed(exact_ns)};
 }
 
 Weight ThreadAccount::on_tick(const Pace& pace, const ClockReadings& now, Interruption where) {
     const uint64_t ticked = grown(last_tick_.ticked_ns, now.ticked_ns);
     if (ticked == 0) return {};
-    const uint64_t ticked_kernel = grown(grown(last_tick_.ticked_user_ns, now.ticked_user_ns), ticked);
-    const uint64_t exact = grown(last_tick_.exact_ns, now.exact_ns);
-    // The tick fell in the delivery of our own perf signal, whose time that sample has already counted.
+    const uint64_t ticked_user = std::min(ticked, grown(last_tick_.ticked_user_ns, now.ticked_user_ns));
+    // The tick fell in the delivery of our own perf signal, which is no place for the program's kernel time.
     const bool is_our_own = where == last_perf_event_ && unsignalled_ns(now.exact_ns) < longest_signal_delivery_ns;
     last_tick_ = now;
     last_signal_ns_ = now.exact_ns;
-    was_in_kernel_ = ticked_kernel != 0 && !is_our_own;
+    was_in_kernel_ = ticked_user != ticked && !is_our_own;
 
-    const double kernel_share = was_in_kernel_ ? static_cast<double>(ticked_kernel) / static_cast<double>(ticked) : 0;
-    const auto kernel = std::min(exact, static_cast<uint64_t>(static_cast<double>(exact) * kernel_share));
-    const uint64_t user = has_perf_events_ ? 0 : exact - kernel;
+    uint64_t user = 0;
+    if (has_perf_events_) {
+        owe_silent_periods(pace, now.exact_ns);
+        // Periods are silent too while the thread blocks the signal, which shows as several user ticks in one.
+        const bool is_overdue =
+            !was_in_kernel_ && owed_.kernel_ns > most_ticks_owed * std::max(pace.tick_ns, pace.period_ns);
+        user = is_overdue ? owed_.kernel_ns
+                          : std::min(owed_.kernel_ns, ticked_user > pace.tick_ns * 3 / 2 ? ticked_user : 0);
+        owed_.kernel_ns -= user;
+    } else {
+        const uint64_t exact = take_unweighed(now.exact_ns);
+        const double user_share = static_cast<double>(ticked_user) / static_cast<double>(ticked);
+        user = std::min(exact, static_cast<uint64_t>(static_cast<double>(exact) * user_share));
+        owed_.kernel_ns += exact - user;
+    }
     owed_.user_ns += user;
-    owed_.kernel_ns += kernel;
-    return {user != 0 ? pay_if_due(owed_.user_ns, pace) : 0, kernel != 0 ? pay_if_due(owed_.kernel_ns, pace) : 0};
+    return {user != 0 ? pay_if_due(owed_.user_ns, pace) : 0, was_in_kernel_ ? pay_if_due(owed_.kernel_ns, pace) : 0};
+}
+
+// An event may come up to half a period late by this clock, which also counts the switches between threads.
+void ThreadAccount::owe_silent_periods(const Pace& pace, uint64_t exact_ns) {
+    const uint64_t silent_ns = grown(weighed_to_ns_ + pace.period_ns / 2, exact_ns) / pace.period_ns * pace.period_ns;
+    owed_.kernel_ns += silent_ns;
+    weighed_to_ns_ += silent_ns;
+}
+
+uint64_t ThreadAccount::take_unweighed(uint64_t exact_ns) {
+    const uint64_t unweighed_ns = grown(weighed_to_ns_, exact_ns);
+    weighed_to_ns_ += unweighed_ns;
+    return unweighed_ns;
 }
 
 Weight ThreadAccount::on_exit(uint64_t exact_ns) {
     Weight rest = std::exchange(owed_, {});
-    (was_in_kernel_ ? rest.kernel_ns : rest.user_ns) += unsignalled_ns(exact_ns);
+    (was_in_kernel_ ? rest.kernel_ns : rest.user_ns) += take_unweighed(exact_ns);
     last_signal_ns_ = exact_ns;
     return rest;
 }

@@ -36,12 +36,14 @@ struct Pace {
 };
 
 // A plain user's perf events come at any rate but are blind to the kernel. A CPU timer sees the kernel but fires only
-// on its tick. So perf events weigh user time and ticks weigh kernel time; before its first perf event, or with none,
-// a thread's ticks weigh both.
+// on its tick. So a period that ends in a perf event is user time, there. One that ends in none was kernel time, and
+// goes to the next tick that finds the thread in the kernel. Weights come from the thread's exact clock, and add up to
+// it. Before its first perf event, or with none, a thread's ticks say which kind of time it was.
 class ThreadAccount {
 public:
     ThreadAccount() = default;
-    explicit ThreadAccount(const ClockReadings& start) : last_tick_(start), last_signal_ns_(start.exact_ns) {}
+    explicit ThreadAccount(const ClockReadings& start)
+        : last_tick_(start), last_signal_ns_(start.exact_ns), weighed_to_ns_(start.exact_ns) {}
 
     Weight on_perf_event(const Pace& pace, uint64_t exact_ns, Interruption where);
     Weight on_tick(const Pace& pace, const ClockReadings& now, Interruption where);
@@ -57,8 +59,12 @@ public:
     }
 
 private:
+    void owe_silent_periods(const Pace& pace, uint64_t exact_ns);
+    uint64_t take_unweighed(uint64_t exact_ns);
+
     ClockReadings last_tick_;
     uint64_t last_signal_ns_ = 0;
+    uint64_t weighed_to_ns_ = 0;
     Interruption last_perf_event_;
     bool has_perf_events_ = false;
     bool was_in_kernel_ = false;
