@@ -39,9 +39,14 @@ def assert_saw_steady_work(stacks: Stacks, cpu_ns: int) -> None:
 
 
 def let_work(pid: int, cpu_ns: int) -> None:
-    """Waits by the process's CPU time, so that a busy machine gives as many samples as an idle one."""
-    goal = procfs.cpu_ns(pid) + cpu_ns
-    wait_until(lambda: procfs.cpu_ns(pid) >= goal, f"{pid} to use {cpu_ns} ns of CPU")
+    """Waits by the program's CPU time, so that a busy machine gives as many samples as an idle one."""
+
+    def used() -> int:
+        assert procfs.is_alive(pid), "the program died"
+        return procfs.cpu_ns(pid) - procfs.agent_cpu_ns(pid)
+
+    goal = used() + cpu_ns
+    wait_until(lambda: used() >= goal, f"{pid} to use {cpu_ns} ns of CPU")
 
 
 def assert_goes_inert(pid: int) -> None:

@@ -2,10 +2,10 @@
 
 import pytest
 
-from checks import MILLISECOND, SECOND, WORK, assert_error, needs_perf_events
+from checks import MILLISECOND, SECOND, WORK, assert_saw_steady_work, needs_perf_events
 from testbed import layout, procfs
 from testbed.programs import NEWEST
-from testbed.recording import record_by_attach, record_by_launch, start_recorder
+from testbed.recording import record_by_attach, record_by_launch
 
 
 def assert_phases_match(run):
@@ -50,11 +50,12 @@ def test_the_timer_alone_is_accurate(workspace, runtime):
     assert_phases_match(record_by_attach(workspace, runtime.scenario("phases", seconds=3), "--clock", "timer"))
 
 
-def test_insisting_on_forbidden_perf_events_is_an_error(workspace):
-    program = NEWEST.scenario("steady").under(layout.FORBID_PERF, "refuse")
-    target = program.start(workspace)
-    assert_error(start_recorder(workspace, "-p", target.pid, "--clock", "perf", "-d", "1").process, "perf events")
-    program.finish(target)
+def test_perf_events_that_are_tried_and_refused_give_way_to_the_timer(workspace):
+    program = NEWEST.scenario("steady", seconds=0.5).under(layout.FORBID_PERF, "refuse")
+    run = record_by_attach(workspace, program, "--clock", "perf")
+    assert "perf events" in run.messages
+    assert [process["clock"] for process in run.recording.json("info")["processes"]] == ["timer"]
+    assert_saw_steady_work(run.recording.stacks(), run.truth["cpu_ns"])
 
 
 def rate_in_user_code(run):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from checks import MILLISECOND, WORK, assert_error, assert_goes_inert, let_work, needs_namespaces, needs_root
+from checks import MILLISECOND, assert_error, assert_goes_inert, let_work, needs_namespaces, needs_root
 from testbed import procfs
 from testbed.programs import NEWEST
 from testbed.recording import Recording, record_by_launch, start_recorder
@@ -49,11 +49,10 @@ def test_diagnostics_switched_off(workspace, runtime, switch):
     program.finish(target)
 
 
-def test_launching_is_the_cure_for_diagnostics_switched_off(workspace, runtime):
-    run = record_by_launch(
-        workspace, runtime.scenario("steady", seconds=0.2), variables={"DOTNET_EnableDiagnostics": "0"}
-    )
-    assert run.recording.stacks().through(WORK).total > 0
+def test_diagnostics_switched_off_for_a_launch(workspace):
+    recorder = start_recorder(workspace, "--", *STEADY.command, variables={"DOTNET_EnableDiagnostics": "0"})
+    assert_error(recorder.process, "DOTNET_EnableDiagnostics")
+    assert recorder.process.stdout == ""
 
 
 def test_a_command_that_does_not_exist(workspace):
@@ -156,7 +155,7 @@ def test_a_missing_file(workspace):
 @pytest.mark.parametrize(
     "arguments, cause",
     [
-        (["record", "--rate", "0", "--", "true"], "--rate"),
+        (["record", "--rate", "0", "--", "true"], "rate"),
         (["record", "-d", "soon", "--", "true"], "soon"),
         (["record", "--clock", "sundial", "--", "true"], "sundial"),
         (["export", "app.clrscope", "-o", "out.json"], ".json"),

@@ -145,6 +145,7 @@ def test_a_launched_program_outlives_a_killed_tool(workspace):
     assert_goes_inert(pid)
     let_work(pid, 100 * MILLISECOND)
     recorder.process.close_input()
+    wait_until(lambda: not procfs.is_alive(pid), "the program to end")
     assert NEWEST.scenario("steady").measurements(recorder.process)["pid"] == pid
     assert recorder.recording.stacks().through(WORK).total > 500 * MILLISECOND
 

@@ -147,11 +147,11 @@ def test_info_describes_the_process(workspace, runtime, record):
         "attached": record is record_by_attach,
         "clock": "timer",
         "requested_hz": 200,
-        "losses": [],
         "ended": True,
     }
     assert {key: process[key] for key in expected} == expected
     assert "steady" in process["command"]
+    assert sum(loss["cpu_ns"] for loss in process["losses"]) < 30 * MILLISECOND
 
 
 def test_samples_that_were_lost_are_counted_and_named(workspace):

@@ -48,6 +48,22 @@ def cpu_ns(pid: int) -> int:
     return (int(user) + int(kernel)) * 10**9 // os.sysconf("SC_CLK_TCK")
 
 
+def agent_cpu_ns(pid: int) -> int:
+    """The part of `cpu_ns` that the agent's living threads have used."""
+    total = 0
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with suppress(*GONE):
+            if (task / "comm").read_text().startswith("clrscope-"):
+                total += int((task / "schedstat").read_text().split()[0])
+    return total
+
+
+def is_alive(pid: int) -> bool:
+    with suppress(*GONE):
+        return _status_after_name(pid)[0] != "Z"
+    return False
+
+
 def session_members(session: int) -> list[int]:
     """The living processes of a session, orphans included."""
     members = []
