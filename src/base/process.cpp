@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <memory>
+#include <optional>
 
 #include "base/file.h"
 
@@ -25,10 +25,10 @@ std::vector<Pid> numbered_entries(const std::string& folder) {
 
 std::string proc_file(Pid pid, std::string_view name) { return read_file(proc_path(pid, name)).value_or(""); }
 
-// The options that the `dotnet` host takes before an assembly. Each has a value.
-constexpr std::array<std::string_view, 7> host_options{
-    "--additionalprobingpath",           "--additional-deps", "--depsfile", "--fx-version", "--roll-forward",
-    "--roll-forward-on-no-candidate-fx", "--runtimeconfig"};
+std::optional<std::string> assembly_name(std::string_view path) {
+    if (!path.ends_with(".dll") && !path.ends_with(".exe")) return std::nullopt;
+    return std::string(file_name_of(path.substr(0, path.rfind('.'))));
+}
 
 }  // namespace
 
@@ -81,14 +81,13 @@ std::string thread_name_of(Pid pid, Pid thread) {
 
 std::string program_name(const std::vector<std::string>& command_line) {
     if (command_line.empty()) return {};
-    const std::string_view executable = file_name_of(command_line[0]);
-    if (executable != "dotnet") return std::string(executable);
+    std::string executable = assembly_name(command_line[0]).value_or(std::string(file_name_of(command_line[0])));
+    if (executable != "dotnet") return executable;
 
+    // dotnet [exec] [--HOST-OPTION VALUE]... ASSEMBLY
     size_t at = command_line.size() > 1 && command_line[1] == "exec" ? 2 : 1;
-    while (at < command_line.size() && std::ranges::count(host_options, command_line[at]) != 0) at += 2;
-    const std::string_view assembly = at < command_line.size() ? file_name_of(command_line[at]) : "";
-    if (!assembly.ends_with(".dll") && !assembly.ends_with(".exe")) return std::string(executable);
-    return std::string(assembly.substr(0, assembly.rfind('.')));
+    while (at < command_line.size() && command_line[at].starts_with("--")) at += 2;
+    return at < command_line.size() ? assembly_name(command_line[at]).value_or(executable) : executable;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {

@@ -2,6 +2,7 @@
 #include "cli/layout.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace clrscope::cli {
 namespace {
@@ -17,17 +18,23 @@ Table::Table(std::vector<std::string> figure_headings, std::string name_heading)
 std::string Table::text(const Terminal& terminal) const {
     std::vector<size_t> widths(rows_[0].figures.size());
     for (const Row& row : rows_) {
-        for (size_t i = 0; i < widths.size(); ++i) widths[i] = std::max(widths[i], row.figures[i].size());
+        for (size_t i = 0; i < widths.size(); ++i)
+            widths[i] = std::max(widths[i], columns_of(harmless(row.figures[i])));
     }
+    const auto least_width = [&] {
+        return std::accumulate(widths.begin(), widths.end(), widths.size() * column_gap + narrowest_name);
+    };
+    while (terminal.is_interactive() && widths.size() > 1 && least_width() > terminal.width) widths.pop_back();
     std::string text;
     for (const Row& row : rows_) {
         std::string figures;
         for (size_t i = 0; i < widths.size(); ++i) {
-            figures.append(widths[i] - row.figures[i].size(), ' ').append(row.figures[i]).append(column_gap, ' ');
+            const std::string figure = harmless(row.figures[i]);
+            figures.append(widths[i] - columns_of(figure), ' ').append(figure).append(column_gap, ' ');
         }
         std::string name = harmless(row.name);
         if (terminal.is_interactive()) {
-            const size_t taken = figures.size() + columns_of(row.lead);
+            const size_t taken = columns_of(figures) + columns_of(row.lead);
             name = fitted_name(name, std::max(terminal.width, taken + narrowest_name) - taken);
         }
         text += terminal.paint(&row == rows_.data() ? Style::bold : Style::plain, figures);

@@ -9,7 +9,8 @@
 
 namespace clrscope::cli {
 
-// The last column is a name, and is the one that gives way on a narrow terminal. The others align to the right.
+// The last column is a name, and gives way first on a narrow terminal. The others align to the right, and then go,
+// last first.
 class Table {
 public:
     struct Row {

@@ -29,12 +29,20 @@ std::string processes_json(const std::vector<DotnetProcess>& processes) {
 
 std::string processes_text(const std::vector<DotnetProcess>& processes, const Terminal& terminal) {
     if (processes.empty()) return "No .NET program is running.\n";
-    Table table({"PID", "User", "Runtime", "Name"}, "Command");
+    size_t name_width = 4;
+    for (const DotnetProcess& process : processes)
+        name_width = std::max(name_width, columns_of(harmless(process.name)));
+    const auto padded = [&](const std::string& name) {
+        return name + std::string(name_width + 2 - columns_of(name), ' ');
+    };
+    Table table({"PID", "User", "Runtime"}, padded("Name") + "Command");
     std::string obstacles;
     for (const DotnetProcess& process : processes) {
         const std::string runtime = process.version.empty() ? ".NET" : ".NET " + process.version;
-        table.add(
-            {{std::to_string(process.pid), process.user, runtime, process.name}, shell_command(process.command_line)});
+        table.add({{std::to_string(process.pid), process.user, runtime},
+                   shell_command(process.command_line),
+                   Style::plain,
+                   padded(harmless(process.name))});
         if (process.obstacle) obstacles += paragraph(terminal, process.obstacle->cause, "note: ", Style::yellow);
     }
     return table.text(terminal) + (obstacles.empty() ? "" : "\n") + obstacles;

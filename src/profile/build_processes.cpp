@@ -6,7 +6,7 @@
 #include <cctype>
 #include <string_view>
 
-#include "base/file.h"
+#include "base/process.h"
 
 namespace clrscope::profile {
 namespace {
@@ -23,16 +23,6 @@ std::string normalised_path(std::string path) {
     return path;
 }
 
-bool is_assembly_path(std::string_view path) { return path.ends_with(".dll") || path.ends_with(".exe"); }
-
-std::string_view program_name(std::string_view path) {
-    return file_name_of(is_assembly_path(path) ? path.substr(0, path.size() - 4) : path);
-}
-
-bool is_build_tool(std::string_view path) {
-    return std::ranges::find(build_tools, program_name(path)) != build_tools.end();
-}
-
 bool is_in_sdk(std::string_view path) {
     constexpr std::string_view folder = "/sdk/";
     const size_t found = path.rfind(folder);
@@ -45,15 +35,11 @@ bool is_in_sdk(std::string_view path) {
 
 bool is_build_process(const std::vector<std::string>& command_line) {
     if (command_line.empty()) return false;
-    const std::string executable = normalised_path(command_line[0]);
-    if (program_name(executable) != "dotnet") return is_in_sdk(executable) && is_build_tool(executable);
-
-    // `dotnet [exec] [--HOST-OPTION VALUE]... X.dll` runs X. Anything else is a command of the CLI.
-    size_t at = command_line.size() > 1 && command_line[1] == "exec" ? 2 : 1;
-    while (at < command_line.size() && command_line[at].starts_with("--")) at += 2;
-    if (at >= command_line.size()) return true;
-    const std::string target = normalised_path(command_line[at]);
-    return !is_assembly_path(target) || is_build_tool(target);
+    std::vector<std::string> words(command_line.size());
+    std::ranges::transform(command_line, words.begin(), normalised_path);
+    if (program_name({words[0]}) != "dotnet") return is_in_sdk(words[0]);
+    // With no assembly to run, `dotnet` is the CLI itself.
+    return std::ranges::count(build_tools, program_name(words)) != 0;
 }
 
 }  // namespace clrscope::profile

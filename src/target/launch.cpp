@@ -1,11 +1,12 @@
 // Starts a command so that every .NET process under it loads the agent and connects back.
 #include "target/launch.h"
 
-#include <spawn.h>
+#include <fcntl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <random>
@@ -38,14 +39,20 @@ Expected<Pid> spawn(std::vector<std::string> command, const Signals& signals) {
     for (std::string& word : command) arguments.push_back(word.data());
     arguments.push_back(nullptr);
 
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &signals.original_mask());
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    Pid pid = 0;
-    const int error = posix_spawnp(&pid, arguments[0], nullptr, &attributes, arguments.data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    if (error == 0) return pid;
+    // Not posix_spawn, which leaves two signals ignored and will not run a script without a #! line.
+    std::array<int, 2> ends{-1, -1};
+    const Pid pid = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+    int error = errno;
+    if (pid == 0) {
+        sigprocmask(SIG_SETMASK, &signals.original_mask(), nullptr);
+        execvp(arguments[0], arguments.data());
+        error = errno;
+        _exit(write(ends[1], &error, sizeof error) > 0 ? 127 : 126);
+    }
+    const Descriptor report(ends[0]);
+    close(ends[1]);
+    if (pid > 0 && read(report.get(), &error, sizeof error) != sizeof error) return pid;
+    if (pid > 0) waitpid(pid, nullptr, 0);
     return fail("cannot start " + command[0] + ": " + system_reason(error),
                 command[0].ends_with(".dll") ? "Start an assembly with dotnet: clrscope record -- dotnet " + command[0]
                                              : "After -- give the command as you would type it in a shell.");

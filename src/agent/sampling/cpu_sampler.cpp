@@ -2,7 +2,6 @@
 #include "agent/sampling/cpu_sampler.h"
 
 #include <pthread.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -10,6 +9,7 @@
 
 #include "agent/own_threads.h"
 #include "agent/sampling/cpu_clock.h"
+#include "agent/sampling/thread_census.h"
 #include "base/duration.h"
 
 namespace clrscope::agent {
@@ -19,8 +19,9 @@ using Born = SampledThreads::Born;
 using channel::ClockChoice;
 
 constexpr std::chrono::milliseconds keeper_interval{20};
-// Listing threads costs in proportion to their number. It waits this many times as long as it last took.
-constexpr uint64_t scan_rest_factor = 1000;
+// Listing threads costs in proportion to their number. It waits this many times as long as it last took,
+// or far less if threads have come or gone.
+constexpr uint64_t scan_rest_factor = 10'000;
 constexpr uint64_t urgent_scan_rest_factor = 20;
 
 // The kernel silences events that come faster than its limit, and their time would be taken for the kernel's.
@@ -37,13 +38,6 @@ Pace pace_for(uint32_t rate_hz) {
 
 uint32_t tick_rate_of(const Pace& pace) {
     return static_cast<uint32_t>(1'000'000'000 / std::max(pace.tick_ns, uint64_t{1}));
-}
-
-// The folder has a link for each thread, and asking for that count is far cheaper than listing them.
-uint64_t thread_count_hint() {
-    struct stat folder{};
-    stat("/proc/self/task", &folder);
-    return folder.st_nlink;
 }
 
 void call_at_thread_exit(size_t slot) {
@@ -128,12 +122,12 @@ bool CpuSampler::may_try_perf() {
 
 void CpuSampler::keep_clocks() {
     if (uses_perf_) use_private_descriptors();
-    uint64_t scanned_count = 0;
+    ThreadCensus scanned;
     uint64_t scanned_at_ns = 0;
     uint64_t scan_cost_ns = 0;
     while (!stopping_) {
-        const uint64_t count = thread_count_hint();
-        const uint64_t rest_factor = count == scanned_count ? scan_rest_factor : urgent_scan_rest_factor;
+        const ThreadCensus census = take_thread_census();
+        const uint64_t rest_factor = census == scanned ? scan_rest_factor : urgent_scan_rest_factor;
         std::unique_lock lock(mutex_);
         const bool lost_signal = !signal_->is_still_ours();
         if (lost_signal) {
@@ -150,7 +144,7 @@ void CpuSampler::keep_clocks() {
         if (lost_signal || monotonic_ns() - scanned_at_ns >= scan_cost_ns * rest_factor) {
             const uint64_t before_ns = read_clock(clock_id(CpuClock::exact));
             scan_threads();
-            scanned_count = count;
+            scanned = census;
             scanned_at_ns = monotonic_ns();
             scan_cost_ns = read_clock(clock_id(CpuClock::exact)) - before_ns;
         }

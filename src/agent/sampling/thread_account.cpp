@@ -53,7 +53,9 @@ Weight ThreadAccount::on_tick(const Pace& pace, const ClockReadings& now, Interr
                           : std::min(owed_.kernel_ns, ticked_user > pace.tick_ns * 3 / 2 ? ticked_user : 0);
         owed_.kernel_ns -= user;
     } else {
-        const uint64_t exact = take_unweighed(now.exact_ns);
+        // A tick in a system call is signalled when the call returns. The time since belongs to the next tick.
+        const uint64_t excess_ns = grown(weighed_to_ns_ + ticked, now.exact_ns);
+        const uint64_t exact = take_unweighed(now.exact_ns - std::min(excess_ns, pace.tick_ns));
         const double user_share = static_cast<double>(ticked_user) / static_cast<double>(ticked);
         user = std::min(exact, static_cast<uint64_t>(static_cast<double>(exact) * user_share));
         owed_.kernel_ns += exact - user;

@@ -1,6 +1,7 @@
 // Remembers, for each address met on a stack, its frame and its unwind rule.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "agent/definitions.h"
@@ -39,7 +40,8 @@ public:
 
 private:
     static uint64_t key_of(Address address, Position position) {
-        return address << 2 | (position == Position::interrupted ? 1 : 2);
+        constexpr Address beyond_any_code = ~Address{0} >> 2;
+        return std::min(address, beyond_any_code) << 2 | (position == Position::interrupted ? 1 : 2);
     }
     Site learn(Address address, Position position);
 

@@ -38,8 +38,15 @@ private:
         Position position = Position::interrupted;
     };
 
+    std::optional<Address> word_at(Address address) {
+        const auto word = snapshot_.word_at(address);
+        if (!word && address >= snapshot_.registers[rsp]) left_the_copy_ = true;
+        return word;
+    }
+
     bool step(const Rule& rule) {
         const Frame callee = frame_;
+        left_the_copy_ = false;
         if (!follow(rule)) return !(left_the_copy_ && snapshot_.is_partial) && guess();
         if (frame_.position == Position::interrupted || code_.is_return_address(frame_.registers[rip])) return true;
 
@@ -58,13 +65,12 @@ private:
         if (!base_is_known) return false;
 
         Address frame = frame_.registers[rule.base] + rule.offset;
-        if (rule.kind == Rule::Kind::indirect) frame = snapshot_.word_at(frame).value_or(0) + rule.addend;
+        if (rule.kind == Rule::Kind::indirect) frame = word_at(frame).value_or(0) + rule.addend;
         if (frame <= frame_.registers[rsp]) return false;
-        const auto return_address = snapshot_.word_at(frame + rule.saved_return_address);
-        left_the_copy_ = !return_address;
+        const auto return_address = word_at(frame + rule.saved_return_address);
         if (!return_address) return false;
 
-        if (rule.rbp_points_at_saved_rbp) restore(rbp, frame_.registers[rbp]);
+        if (rule.rbp_points_at_saved_rbp && frame_.registers[rbp] < frame) restore(rbp, frame_.registers[rbp]);
         if (rule.saved_rbp != 0) restore(rbp, frame + rule.saved_rbp);
         if (rule.saved_rbx != 0) restore(rbx, frame + rule.saved_rbx);
         return_to(*return_address, frame);
@@ -73,7 +79,7 @@ private:
 
     // In an epilog, tables go on naming a slot that has been popped. The register then holds the value already.
     void restore(Register which, Address slot) {
-        if (slot >= frame_.registers[rsp]) frame_.registers[which] = snapshot_.word_at(slot).value_or(0);
+        if (slot >= frame_.registers[rsp]) frame_.registers[which] = word_at(slot).value_or(0);
     }
 
     void return_to(Address address, Address stack_pointer) {
@@ -86,9 +92,9 @@ private:
         const Address saved = frame_.registers[rsp] + offsetof(ucontext_t, uc_mcontext.gregs);
         Registers interrupted{};
         for (size_t each = 0; each < register_count; ++each) {
-            interrupted[each] = snapshot_.word_at(saved + context_slots[each] * sizeof(Address)).value_or(0);
+            interrupted[each] = word_at(saved + context_slots[each] * sizeof(Address)).value_or(0);
         }
-        if (interrupted[rip] == 0 || interrupted[rsp] == frame_.registers[rsp]) return false;
+        if (left_the_copy_ || interrupted[rsp] == frame_.registers[rsp]) return false;
         frame_.registers = interrupted;
         frame_.position = Position::interrupted;
         return true;
@@ -103,7 +109,7 @@ private:
             if (slot == frame_pointer) break;
             if (try_return_through(slot)) return true;
         }
-        const auto saved_frame_pointer = snapshot_.word_at(frame_pointer);
+        const auto saved_frame_pointer = word_at(frame_pointer);
         if (!saved_frame_pointer || frame_pointer < frame_.registers[rsp]) return false;
         if (!try_return_through(frame_pointer + sizeof(Address))) return false;
         frame_.registers[rbp] = *saved_frame_pointer;
@@ -111,7 +117,7 @@ private:
     }
 
     bool try_return_through(Address slot) {
-        const auto word = snapshot_.word_at(slot);
+        const auto word = word_at(slot);
         if (!word || !code_.is_return_address(*word)) return false;
         return_to(*word, slot + sizeof(Address));
         return true;
