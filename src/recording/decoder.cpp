@@ -39,9 +39,14 @@ void Decoder::take(Bytes& input, std::string& text) {
     text = strings_[malformed_ ? 0 : number];
 }
 
-void Decoder::add_string(Bytes text) {
+bool Decoder::add_string(Bytes text) {
     if (text.size() > longest_string) malformed_ = true;
-    if (!malformed_) strings_.emplace_back(text_of(text));
+    if (malformed_) return true;
+    const size_t cost = text.size() + string_overhead;
+    if (cost > *string_room_) return false;
+    *string_room_ -= cost;
+    strings_.emplace_back(text_of(text));
+    return true;
 }
 
 bool Decoder::spend(size_t bytes) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -16,9 +17,15 @@
 
 namespace clrscope::recording {
 
+// The bytes left for strings. The decoders of one file share it, or each of its processes could take as much again.
+using StringRoom = std::shared_ptr<size_t>;
+inline StringRoom new_string_room() { return std::make_shared<size_t>(most_string_bytes); }
+
 // The encoding alone, for any variant of records. RecordDecoder adds the checks that a recording needs.
 class Decoder {
 public:
+    explicit Decoder(StringRoom string_room = new_string_room()) : string_room_(std::move(string_room)) {}
+
     // Takes records from the front of `input` up to and including the next of a known kind, which goes in `record`.
     // Returns false at the end of the input.
     template <class... Kinds>
@@ -28,7 +35,7 @@ public:
             room_ = largest_decoded_record;
             const uint64_t kind = take_number(input);
             Bytes body = take_sized(input);
-            if (kind == string_kind) add_string(body);
+            if (kind == string_kind && !add_string(body)) return fail("it holds more than the limit of 1 GB of text");
             const bool known = ((kind == Kinds::kind && (take_record<Kinds>(body, record), true)) || ...);
             if (malformed_) return fail("a record of kind " + std::to_string(kind) + " is malformed");
             if (known) return true;
@@ -87,9 +94,11 @@ private:
     void take(Bytes& input, std::string& text);
     uint64_t take_number(Bytes& input);
     Bytes take_sized(Bytes& input);
-    void add_string(Bytes text);
+    // False if there is no room.
+    bool add_string(Bytes text);
     bool spend(size_t bytes);
 
+    StringRoom string_room_;
     std::vector<std::string> strings_{""};
     Time last_time_{};
     size_t room_ = 0;

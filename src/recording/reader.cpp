@@ -38,8 +38,9 @@ public:
         if (uncompress(records_.data(), &size, stored_.data(), stored_.size()) != Z_OK || size != records_.size()) {
             return fail("a chunk has a wrong checksum");
         }
-        const auto decoded = decoders_[header.process].decode(
-            records_, [&](const Record& record) { on_record_(header.process, record); });
+        RecordDecoder& decoder = decoders_.try_emplace(header.process, string_room_).first->second;
+        const auto decoded =
+            decoder.decode(records_, [&](const Record& record) { on_record_(header.process, record); });
         if (!decoded) return fail(decoded.error());
         outcome.bytes_read += sizeof header + stored_.size();
         return true;
@@ -48,6 +49,7 @@ public:
 private:
     InputFile& file_;
     const RecordHandler& on_record_;
+    StringRoom string_room_ = new_string_room();
     std::map<uint32_t, RecordDecoder> decoders_;
     std::vector<uint8_t> stored_;
     std::vector<uint8_t> records_;

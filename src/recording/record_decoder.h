@@ -10,6 +10,8 @@ namespace clrscope::recording {
 
 class RecordDecoder {
 public:
+    explicit RecordDecoder(StringRoom string_room = new_string_room()) : decoder_(std::move(string_room)) {}
+
     // What `on_record` is given is consistent: a ProcessRecord comes first, every id in it is defined, a managed frame
     // has a method, a native frame a module, and a sample a thread and a stack. Enums may hold unknown values.
     Expected<> decode(Bytes records, const std::function<void(const Record&)>& on_record);

@@ -8,6 +8,7 @@
 #include "recording/chunk.h"
 #include "recording/encoder.h"
 #include "recording/reader.h"
+#include "recording/record_decoder.h"
 #include "recording/writer.h"
 
 namespace clrscope::recording {
@@ -131,6 +132,35 @@ TEST_F(RecordingFile, ChunksPastTheLimitsAreRefusedFromTheirHeader) {
     EXPECT_THAT(damage_from({0, 10, largest_chunk + 1}), HasSubstr("limit of 64 MB"));
     EXPECT_THAT(damage_from({0, 0xffffffff, 10}), HasSubstr("limit of 64 MB"));
     EXPECT_THAT(damage_from({most_processes, 10, 10}), HasSubstr("limit of 65,536 processes"));
+}
+
+TEST_F(RecordingFile, TextIsLimitedOverAllOfItsProcesses) {
+    std::string strings;
+    for (int count = 0; count < 64; ++count) strings += "\x01\x80\x80\x08" + std::string(longest_string, 'x');
+    ASSERT_TRUE(Writer::open(path).value().write(0, bytes_of(strings)));
+    const std::string stored = read_file(path).value().substr(sizeof(FileHeader) + sizeof(ChunkHeader));
+
+    // Each process has 8 MB, so with their overhead the 128th passes 1 GB.
+    size_t last_chunk = 0;
+    for (uint32_t process = 2; process < 2 + 128; ++process) {
+        ChunkHeader header{process, static_cast<uint32_t>(stored.size()), static_cast<uint32_t>(strings.size())};
+        header.checksum = header.expected_checksum();
+        last_chunk = whole.size();
+        whole += std::string(text_of(memory_of(header))) + stored;
+    }
+    const ReadOutcome outcome = read(whole).value();
+    EXPECT_THAT(outcome.damage.value().cause, HasSubstr("limit of 1 GB of text"));
+    EXPECT_EQ(outcome.bytes_read, last_chunk);
+    EXPECT_EQ(delivered, written);
+}
+
+TEST(StringRoom, EmptyStringsCountToo) {
+    const std::string ten_empty_strings("\1\0\1\0\1\0\1\0\1\0\1\0\1\0\1\0\1\0\1\0", 20);
+    const auto fits_in = [&](size_t room) {
+        return RecordDecoder(std::make_shared<size_t>(room)).decode(bytes_of(ten_empty_strings), {}).has_value();
+    };
+    EXPECT_TRUE(fits_in(640));
+    EXPECT_FALSE(fits_in(639));
 }
 
 TEST_F(RecordingFile, TheWriterRefusesWhatTheReaderWouldAndKeepsTheOldFile) {
