@@ -1,0 +1,1 @@
+clrscope_unit_test(target SOURCES diagnostics_test.cpp recorder_test.cpp USES clrscope_target)
