@@ -20,7 +20,7 @@ def shell_words(program):
 def own_build_servers(workspace):
     """Variables that keep a build from using, or being used by, any other on the machine."""
     return {
-        "SharedCompilationId": workspace.folder.name,
+        "SharedCompilationId": str(workspace.folder / "compiler-socket"),
         "MSBUILDDISABLENODEREUSE": "1",
         "UseSharedCompilation": "true",
     }
@@ -81,7 +81,7 @@ def test_dotnet_run_shows_the_program_and_not_its_build(workspace, own_build_ser
     stacks = recorder.finish().stacks()
     assert "200,000 orders" in recorder.process.stdout
     assert stacks.share_through("Demo.") > 0.5
-    assert stacks.through("Demo.Customers.EditDistance(string, string)").total > 0
+    assert stacks.through("Demo.Customers.CountLikelyDuplicates(").total > 0
     assert stacks.through("Microsoft.Build.", "Microsoft.CodeAnalysis.").total == 0
 
     [server] = [pid for pid in recorder.process.descendants() if "VBCSCompiler" in procfs.command_line(pid)]
