@@ -2,6 +2,7 @@
 
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -19,11 +20,10 @@ def shell_words(program):
 @pytest.fixture
 def own_build_servers(workspace):
     """Variables that keep a build from using, or being used by, any other on the machine."""
-    return {
-        "SharedCompilationId": str(workspace.folder / "compiler-socket"),
-        "MSBUILDDISABLENODEREUSE": "1",
-        "UseSharedCompilation": "true",
-    }
+    server = f"{workspace.folder.name}-compiler"
+    yield {"SharedCompilationId": server, "MSBUILDDISABLENODEREUSE": "1", "UseSharedCompilation": "true"}
+    # The compiler server's socket is always there, whatever TMPDIR says.
+    Path("/tmp", server).unlink(missing_ok=True)
 
 
 def test_child_processes_are_recorded_apart(workspace, runtime):
