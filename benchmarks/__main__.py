@@ -1,0 +1,42 @@
+"""Runs benchmarks and prints their tables. scripts/benchmark starts it, once everything is installed."""
+
+import argparse
+import signal
+import sys
+from collections.abc import Callable
+
+from benchmarks import accuracy, footprint, slowdown, stacks, tiers
+from benchmarks.support import machine, page
+from benchmarks.support.table import Table
+
+BENCHMARKS: dict[str, Callable[[bool], list[Table]]] = {
+    "accuracy": accuracy.run,
+    "slowdown": slowdown.run,
+    "stacks": stacks.run,
+    "footprint": footprint.run,
+    "tiers": tiers.run,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--quick", action="store_true")
+    parser.add_argument("--write", action="store_true")
+    options = parser.parse_intermixed_args()
+    # Leaves through the workspaces, which end the processes that they started.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+    setting = machine.describe()
+    if options.quick:
+        setting += " **A quick run: too short for its figures and verdicts to mean anything.**"
+    for name in options.names or BENCHMARKS:
+        print(f"==> Measuring: {name}", file=sys.stderr)
+        results = "\n\n".join([*map(str, BENCHMARKS[name](options.quick)), setting])
+        print(f"## {name.capitalize()}\n\n{results}\n", flush=True)
+        if options.write:
+            page.replace_results(name, results)
+
+
+if __name__ == "__main__":
+    main()

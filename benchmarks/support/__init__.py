@@ -1,0 +1,1 @@
+"""What the benchmarks share: the profilers, readers for their files, load, statistics and tables."""

@@ -1,0 +1,35 @@
+"""wrk's load on the Kestrel service, over loopback."""
+
+import re
+import signal
+from pathlib import Path
+
+from testbed.process import Process
+from testbed.service import url_of
+from testbed.workspace import Workspace
+
+CONNECTIONS = 16
+
+
+class Load:
+    def __init__(self, workspace: Workspace, service: Process, at_most_seconds: float) -> None:
+        limits = ("--duration", round(at_most_seconds), "--timeout", 30)
+        url = f"{url_of(service)}/quote/1"
+        self._wrk = workspace.start("wrk", "--threads", 1, "--connections", CONNECTIONS, *limits, url)
+
+    def requests(self) -> int:
+        """wrk tells only at its end, but it makes one `write` for each request, and the kernel counts those."""
+        if not self._wrk.running:
+            raise ChildProcessError(f"the load ended early: {self._wrk!r}")
+        return int(re.findall(r"syscw: (\d+)", Path(f"/proc/{self._wrk.pid}/io").read_text())[0])
+
+    def stop(self) -> None:
+        counted = self.requests()
+        self._wrk.signal(signal.SIGINT)
+        report = self._wrk.succeed().stdout
+        if "Non-2xx" in report or "Socket errors" in report:
+            raise ChildProcessError(f"requests failed: {self._wrk!r}")
+        # wrk takes up to a tenth of a second to stop.
+        served, per_second = map(float, re.findall(r"(\d+) requests in.*Requests/sec:\s*(\S+)", report, re.S)[0])
+        if abs(served - counted) > per_second + CONNECTIONS:
+            raise ChildProcessError(f"{counted} writes were taken for requests: {self._wrk!r}")
