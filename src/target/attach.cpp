@@ -61,7 +61,7 @@ tl::unexpected<Failure> explain_refusal(Pid pid, HResult code, const std::string
     const std::string launch = "launch it here: clrscope record -- dotnet app.dll";
     if (const auto variable = diagnostics_switch_in(environment_of(pid), true)) {
         return cannot_attach(pid, "it was started with " + *variable + "=0",
-                             "Restart it without that variable, or " + launch);
+                             "Restart it without that variable, or unset it and " + launch);
     }
     const auto identity = ask_identity(connect_to_diagnostics(pid), after(1s));
     if (identity && std::atoi(identity->version.c_str()) < oldest_runtime) {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "clrscope/text.h"
 
@@ -40,7 +39,7 @@ template <class Value>
 std::optional<Value> take_value(std::string_view& message) {
     if (message.size() < sizeof(Value)) return std::nullopt;
     Value value;
-    std::memcpy(&value, message.data(), sizeof value);
+    message.copy(reinterpret_cast<char*>(&value), sizeof value);
     message.remove_prefix(sizeof value);
     return value;
 }
@@ -134,7 +133,7 @@ std::optional<HResult> attach_profiler(const Descriptor& diagnostics, const Guid
 std::optional<std::string> diagnostics_switch_in(const std::vector<std::string>& environment, bool needs_socket) {
     for (const std::string prefix : {"DOTNET_", "COMPlus_"}) {
         for (const std::string_view part : {"", "_Profiler", needs_socket ? "_IPC" : ""}) {
-            const std::string name = prefix + "EnableDiagnostics" += part;
+            std::string name = prefix + "EnableDiagnostics" += part;
             if (std::ranges::count(environment, name + "=0") != 0) return name;
         }
     }

@@ -96,7 +96,7 @@ Failure explain_unreachable(Pid pid) {
     }
     if (const auto variable = diagnostics_switch_in(environment_of(pid), true)) {
         return {lead + "it was started with " + *variable + "=0",
-                "Restart it without that variable, or launch it here: clrscope record -- dotnet app.dll"};
+                "Restart it without that variable, or unset it and launch it here: clrscope record -- dotnet app.dll"};
     }
     return {lead + "it has no diagnostics socket",
             "Something deleted the socket from its temporary folder, or that folder is read-only, or its "

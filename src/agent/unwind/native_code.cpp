@@ -1,8 +1,6 @@
 // Locates addresses in the ELF modules that the loader has mapped.
 #include "agent/unwind/native_code.h"
 
-#include <link.h>
-
 #include <algorithm>
 #include <filesystem>
 

@@ -1,13 +1,13 @@
 // Locates addresses in the ELF modules that the loader has mapped.
 #pragma once
 
+#include <link.h>
+
 #include <string>
 #include <vector>
 
 #include "agent/definitions.h"
 #include "agent/unwind/code_source.h"
-
-struct dl_phdr_info;
 
 namespace clrscope::agent {
 
