@@ -8,7 +8,8 @@ clrscope_component(unwind
 clrscope_component(engines
     SOURCES
         output.cpp own_threads.cpp process_writer.cpp resident.cpp run.cpp sample_writer.cpp
-        sampling/cpu_sampler.cpp sampling/sample_buffer.cpp sampling/sampled_threads.cpp sampling/sampling_signal.cpp
+        sampling/cpu_sampler.cpp sampling/fault_guard.cpp
+        sampling/sample_buffer.cpp sampling/sampled_threads.cpp sampling/sampling_signal.cpp
         sampling/signal_handler.cpp sampling/stack_bounds.cpp sampling/thread_account.cpp sampling/thread_census.cpp
         sampling/thread_clocks.cpp
     USES clrscope_unwind clrscope_channel)

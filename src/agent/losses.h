@@ -15,6 +15,7 @@ enum class Loss : uint8_t {
     code_unloaded,
     signal_blocked,
     thread_ended_early,
+    thread_ran_briefly,
     thread_found_late,
     count
 };
@@ -35,6 +36,7 @@ public:
             "code was unloaded before the agent could name it",
             "the thread blocked the sampling signal",
             "threads ended before their first sample",
+            "threads ran too briefly to be sampled",
             "native threads ran before the agent found them"};
         for (size_t each = 0; each < reasons.size(); ++each) {
             const uint64_t samples = counters_[each].samples.exchange(0);

@@ -70,9 +70,11 @@ Expected<std::unique_ptr<Output>> output_to_file(const std::string& pattern) {
     auto writer = recording::Writer::open(path);
     if (!writer) return fail(writer.error());
 
-    // Child processes inherit the variable that names the file.
+    // Child processes and restarts inherit the variable that names the file. The lock covers the time while it is
+    // empty.
     Descriptor claim(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    if (flock(claim.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    const bool is_locked = flock(claim.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (is_locked || lseek(claim.get(), 0, SEEK_END) > 0) {
         path.replace_filename(path.stem().string() + "-" + std::to_string(getpid()) + path.extension().string());
         writer = recording::Writer::open(path);
         if (!writer) return fail(writer.error());

@@ -24,7 +24,7 @@ public:
 
 std::unique_ptr<Output> output_to_tool(channel::Channel channel);
 
-// If another process is writing to that file, this one's id is added to its name.
+// If that file is in use or holds anything, this process's id is added to its name.
 Expected<std::unique_ptr<Output>> output_to_file(const std::string& pattern);
 
 // For a program that records itself, which has no tool to tell.

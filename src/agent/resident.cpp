@@ -14,8 +14,8 @@ namespace {
 
 // A launched program waits this long at most for a tool that has been stopped.
 constexpr std::chrono::seconds longest_wait_for_start{2};
-// A run notices within a few hundredths of a second that its tool has died.
-constexpr std::chrono::milliseconds longest_wait_for_last_run{200};
+// A run notices within a fifth of a second that its tool has died.
+constexpr std::chrono::milliseconds longest_wait_for_last_run{400};
 
 // Native code can call exit without the runtime shutting down, and the runtime must not be called while exit destroys
 // it.

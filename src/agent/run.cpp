@@ -11,8 +11,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto drain_interval = 25ms;
-constexpr uint64_t flush_interval_ns = 200'000'000;
+constexpr auto delay_step = 25ms;
+constexpr uint64_t flush_interval_ns = 190'000'000;
 constexpr uint64_t runtime_start_up_ns = 1'000'000'000;
 constexpr size_t flush_size = size_t{256} << 10;
 constexpr uint64_t never = ~uint64_t{0};
@@ -43,6 +43,8 @@ public:
             encoder_.write(recording::NoticeRecord{text});
         return flush();
     }
+
+    std::chrono::nanoseconds drain_interval() const { return 2 * sampler_.look_interval(); }
 
     Expected<> step() {
         drain();
@@ -105,7 +107,7 @@ private:
     OwnMemory memory_;
     recording::Encoder encoder_;
     Definitions definitions_{encoder_};
-    NativeCode native_{definitions_, reinterpret_cast<Address>(&handle_sampling_signal)};
+    NativeCode native_{definitions_};
     std::unique_ptr<CodeSource> managed_;
     std::optional<CodeMap> code_;
     std::optional<SampleWriter> samples_;
@@ -148,7 +150,7 @@ Expected<> Run::record(Output& output) {
     while (monotonic_ns() < start_at_ns) {
         reach(Stage::started);
         if (should_end(output, never)) return {};
-        drain_now_.wait(drain_interval);
+        drain_now_.wait(delay_step);
     }
 
     auto memory = OwnMemory::open();
@@ -159,7 +161,7 @@ Expected<> Run::record(Output& output) {
     const uint64_t end_at_ns = plan_.settings.duration_ns == 0 ? never : monotonic_ns() + plan_.settings.duration_ns;
     while (outcome && !should_end(output, end_at_ns)) {
         const uint64_t left_ns = end_at_ns - std::min(end_at_ns, monotonic_ns());
-        drain_now_.wait(std::chrono::nanoseconds(std::min<uint64_t>(left_ns, drain_interval / 1ns)));
+        drain_now_.wait(std::chrono::nanoseconds(std::min<uint64_t>(left_ns, recorder.drain_interval() / 1ns)));
         outcome = recorder.step();
     }
     return outcome ? recorder.finish() : outcome;

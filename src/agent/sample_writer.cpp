@@ -44,7 +44,7 @@ Id SampleWriter::stack_of(const RawSample& sample) {
     if (unwound != Unwound::to_entry) {
         const Id root =
             definitions_.define(FrameRecord{unwound == Unwound::to_limit ? FrameKind::truncated : FrameKind::unknown});
-        if (frames_.empty() || frames_.back() != root) frames_.push_back(root);
+        if (frames_.back() != root) frames_.push_back(root);
     }
     return definitions_.stack_of(frames_, paths_[sample.slot % paths_.size()]);
 }

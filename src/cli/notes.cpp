@@ -13,6 +13,7 @@ namespace clrscope::cli {
 namespace {
 
 constexpr double least_quiet_coverage = 0.95;
+constexpr uint64_t least_noted_loss_ns = 5'000'000;
 
 std::string short_list(const std::set<std::string>& names) {
     constexpr size_t most_listed = 8;
@@ -28,7 +29,9 @@ std::string short_list(const std::set<std::string>& names) {
 void add_process_notes(const profile::Profile& profile, const profile::Process& process, Notes& notes) {
     const std::string label = process_label(process);
     for (const recording::LossRecord& loss : process.losses) {
-        if (loss.samples == 0 && loss.cpu_ns == 0) continue;
+        // Every program has a thread that woke for a moment. `info` lists those too.
+        if (loss.samples == 0 && (loss.cpu_ns < least_noted_loss_ns || loss.cpu_ns < process.sampled.cpu_ns() / 200))
+            continue;
         notes.push_back(fmt::format("{} lost {}: {}.", label, loss_amount_text(loss), loss.reason));
     }
     if (process.sampled.samples != 0 && process.coverage().value_or(1) < least_quiet_coverage) {
@@ -38,8 +41,8 @@ void add_process_notes(const profile::Profile& profile, const profile::Process& 
     }
     const profile::Source& source = profile.sources[process.source];
     if (!process.ended && !source.cut_short && !source.damage) {
-        notes.push_back(
-            fmt::format("{} was killed or is still being recorded, so its last second may be missing.", label));
+        notes.push_back(fmt::format(
+            "{} was killed, crashed or is still being recorded, so its last second may be missing.", label));
     }
 }
 

@@ -1,5 +1,6 @@
 // `clrscope record`: samples a running or a launched program.
 #include <CLI/CLI.hpp>
+#include <filesystem>
 #include <limits>
 #include <memory>
 
@@ -36,6 +37,7 @@ Expected<> record_to_file(target::Session& session, target::Launch* launch, Reco
         recorded = session.run(launch, [&](const target::Progress& progress) { line.update(progress); });
     }
     if (output.writer().size() != 0) {
+        if (!std::filesystem::is_regular_file(output.recording())) return recorded;  // a pipe cannot be read back
         const auto reported = output.write_export().and_then([&] { return print_summary(output.recording()); });
         return recorded ? reported : recorded;
     }

@@ -11,9 +11,11 @@ Signals::Signals() {
     sigemptyset(&handled);
     for (const int signal : {SIGINT, SIGTERM, SIGCHLD}) sigaddset(&handled, signal);
     // Under nohup, a closed terminal ends nothing.
-    struct sigaction on_hang_up{};
-    sigaction(SIGHUP, nullptr, &on_hang_up);
-    if (on_hang_up.sa_handler != SIG_IGN) sigaddset(&handled, SIGHUP);
+    for (const int signal : {SIGHUP, SIGQUIT}) {
+        struct sigaction action{};
+        sigaction(signal, nullptr, &action);
+        if (action.sa_handler != SIG_IGN) sigaddset(&handled, signal);
+    }
     // If it were ignored, the kernel would throw a child's exit code away.
     std::signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &handled, &original_mask_);

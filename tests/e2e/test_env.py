@@ -34,6 +34,14 @@ def test_each_process_gets_its_own_file(workspace):
         assert_saw_steady_work(recording.stacks(), child["cpu_ns"])
 
 
+def test_a_later_process_does_not_replace_a_recording(workspace):
+    program = NEWEST.scenario("steady", seconds=0.2)
+    variables = variables_for(workspace, "-o", "app.clrscope")
+    first, second = (program.finish(program.start(workspace, variables))["pid"] for _ in range(2))
+    for pid, name in ((first, "app.clrscope"), (second, f"app-{second}.clrscope")):
+        assert Recording(workspace, workspace.folder / name).json("info")["processes"][0]["pid"] == pid
+
+
 def test_exports_survive_a_shell(workspace):
     path = workspace.folder / 'it\'s $HOME; `a` "name".clrscope'
     exports = workspace.clrscope("env", "record", "--export", "-o", path).succeed().stdout

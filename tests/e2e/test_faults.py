@@ -1,11 +1,13 @@
 """The program never crashes, hangs or behaves differently for being recorded."""
 
+import signal
+
 import pytest
 
 from checks import MILLISECOND, let_work
 from testbed import layout
 from testbed.programs import NEWEST
-from testbed.recording import attach, record_by_attach, record_by_launch
+from testbed.recording import attach, record_by_attach, record_by_launch, start_recorder
 
 ACTIVITIES = ["DereferenceNull", "LoadLibrary", "Allocate", "Collect", "Recurse", "CompileExpression", "UnloadPlugin"]
 
@@ -20,7 +22,21 @@ def test_chaos_at_4000_hz_is_unharmed(workspace, runtime, record):
     run = record(workspace, runtime.scenario("chaos", seconds=3), "--rate", 4000)
     assert_unharmed(run.truth)
     stacks = run.recording.stacks()
+    assert stacks.share_rooted() > 0.95
     assert [name for name in ACTIVITIES if not stacks.through(f"Scenarios.Chaos.{name}(").total] == []
+
+
+def test_a_thread_at_the_end_of_its_stack_is_unharmed(workspace, runtime):
+    run = record_by_launch(workspace, runtime.scenario("stack-end"), "--rate", 4000)
+    assert run.truth["rounds"] == 180
+    assert run.recording.stacks().through("libscenarios.so!scenarios_spin_at_stack_end").total > 0
+
+
+def test_a_stack_overflow_keeps_its_trace(workspace, runtime):
+    command = ("prlimit", "--core=0", *runtime.scenario("stack-end", overflow=1).command)
+    recorder = start_recorder(workspace, "--rate", 4000, "--", *command)
+    assert recorder.process.wait() == 128 + signal.SIGABRT
+    assert "Stack overflow" in recorder.process.stderr and "at Scenarios.StackEnd.Descend()" in recorder.process.stderr
 
 
 def test_chaos_is_unharmed_without_perf_events(workspace):

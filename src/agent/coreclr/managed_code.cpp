@@ -31,9 +31,9 @@ ManagedCode::ManagedCode(const Runtime& runtime, RuntimeEvents& events, Definiti
       methods_(runtime, definitions, memory) {}
 
 Status ManagedCode::subscribe() {
-    return runtime_.set_event_mask2(EventMask::monitor_threads | EventMask::monitor_module_loads |
-                                        EventMask::monitor_suspends | EventMask::monitor_exceptions,
-                                    HighEventMask::monitor_dynamic_function_unloads);
+    return runtime_.set_event_mask2(
+        EventMask::monitor_threads | EventMask::monitor_module_loads | EventMask::monitor_suspends,
+        HighEventMask::monitor_dynamic_function_unloads);
 }
 
 ManagedCode::~ManagedCode() {

@@ -47,11 +47,6 @@ public:
         return ok;
     }
 
-    Status exception_thrown(ObjectId /*exception*/) override {
-        SamplingSignal::let_through_after_fault();
-        return ok;
-    }
-
     Status module_unload_started(ModuleId module) override { return before_unloading(module); }
     Status dynamic_method_unloaded(FunctionId function) override { return before_unloading(function); }
 

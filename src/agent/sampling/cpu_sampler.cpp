@@ -9,6 +9,7 @@
 
 #include "agent/own_threads.h"
 #include "agent/sampling/cpu_clock.h"
+#include "agent/sampling/fault_guard.h"
 #include "agent/sampling/thread_census.h"
 #include "base/duration.h"
 
@@ -18,7 +19,6 @@ namespace {
 using Born = SampledThreads::Born;
 using channel::ClockChoice;
 
-constexpr std::chrono::milliseconds keeper_interval{20};
 // Listing threads costs in proportion to their number. It waits this many times as long as it last took,
 // or far less if threads have come or gone.
 constexpr uint64_t scan_rest_factor = 10'000;
@@ -122,12 +122,13 @@ bool CpuSampler::may_try_perf() {
 
 void CpuSampler::keep_clocks() {
     if (uses_perf_) use_private_descriptors();
-    ThreadCensus scanned;
+    ThreadCensus census;
+    bool have_threads_changed = false;
     uint64_t scanned_at_ns = 0;
     uint64_t scan_cost_ns = 0;
     while (!stopping_) {
-        const ThreadCensus census = take_thread_census();
-        const uint64_t rest_factor = census == scanned ? scan_rest_factor : urgent_scan_rest_factor;
+        have_threads_changed = census.has_changed() || have_threads_changed;
+        const uint64_t rest_factor = have_threads_changed ? urgent_scan_rest_factor : scan_rest_factor;
         std::unique_lock lock(mutex_);
         const bool lost_signal = !signal_->is_still_ours();
         if (lost_signal) {
@@ -138,19 +139,19 @@ void CpuSampler::keep_clocks() {
                 "The program replaced the handler of the sampling signal, so the agent installed it again on a free "
                 "one.");
         }
-        signal_->hold_back_during_faults();
+        guard_faults_from(signal_->number());
         lock.unlock();
 
         if (lost_signal || monotonic_ns() - scanned_at_ns >= scan_cost_ns * rest_factor) {
             const uint64_t before_ns = read_clock(clock_id(CpuClock::exact));
             scan_threads();
-            scanned = census;
+            have_threads_changed = false;
             scanned_at_ns = monotonic_ns();
             scan_cost_ns = read_clock(clock_id(CpuClock::exact)) - before_ns;
         }
         open_perf_clocks();
         own_cpu_ns_ = read_clock(clock_id(CpuClock::exact));
-        wake_keeper_.wait(keeper_interval);
+        wake_keeper_.wait(look_interval());
     }
 }
 
@@ -179,7 +180,7 @@ void CpuSampler::open_perf_clocks() {
     for (const SampledThreads::Added thread : threads_->take_added()) {
         if (!uses_perf_ || stopping_) return;
         lock.unlock();  // a thread that is starting must not wait for the kernel
-        PerfClock clock(thread.os_id, signal, pace_.period_ns);
+        PerfClock clock(thread.os_id, signal, pace_.perf_period_ns());
         const int error = errno;
         lock.lock();
         if (clock) {

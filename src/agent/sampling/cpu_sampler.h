@@ -26,11 +26,12 @@ public:
     // No sample is taken after it returns.
     void stop();
 
-    // A runtime calls this on each thread that it starts. Other threads are found within a few hundredths of a second.
+    // A runtime calls this on each thread that it starts. Other threads are found at the next look.
     void add_current_thread();
 
     // Writes what it has had to say since the last call. Fails once sampling has stopped by itself.
     Expected<> report_to(recording::Encoder& encoder);
+    std::chrono::nanoseconds look_interval() const { return std::chrono::nanoseconds(pace_.look_interval_ns()); }
     uint64_t own_cpu_ns() const { return own_cpu_ns_; }
 
 private:

@@ -11,9 +11,6 @@
 namespace clrscope::agent {
 namespace {
 
-// The first sample of a thread found late stands for what it has run so far, but one stack cannot speak for more.
-constexpr uint64_t longest_backlog_ns = 25'000'000;
-
 // The program must never run short because of the agent.
 size_t half_of_limit(int resource) {
     rlimit limit{};
@@ -69,7 +66,8 @@ void SampledThreads::open_account(SampledThread& thread, Pid os_id, Born born) {
     ClockReadings start{cpu_time_of(os_id), read_clock(clock_id(CpuClock::ticked, os_id)),
                         read_clock(clock_id(CpuClock::ticked_user, os_id))};
     if (born == Born::during_recording) {
-        start.exact_ns -= std::min(start.exact_ns, longest_backlog_ns);
+        // Its first sample stands for what it has run so far, but one stack cannot speak for more than this.
+        start.exact_ns -= std::min(start.exact_ns, state_->pace.look_interval_ns() + state_->pace.tick_ns);
         state_->losses.add(Loss::thread_found_late, 0, start.exact_ns);
     }
     thread.is_exiting = false;
@@ -101,7 +99,7 @@ void SampledThreads::remove_ended(const std::vector<Pid>& alive) {
 
 void SampledThreads::release(size_t slot) {
     SampledThread& thread = state_->threads[slot];
-    if (!thread.is_exiting) close_account(*state_, thread);
+    if (!thread.is_exiting) state_->losses.add(Loss::thread_ran_briefly, 0, close_account(*state_, thread));
     thread.os_id = 0;
     free_slots_.push_back(slot);
 }

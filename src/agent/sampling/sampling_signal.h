@@ -18,13 +18,6 @@ public:
     // The program may install a handler of its own at any time.
     bool is_still_ours() const;
 
-    // CoreCLR meets a null reference on an alternate stack with no room for a second signal's frame, and the kernel
-    // kills a process whose signal does not fit. So the signal is blocked while SIGSEGV is handled. Call this again now
-    // and then, in case that handler has been replaced.
-    void hold_back_during_faults() const;
-    // That handler throws instead of returning, which leaves the signal blocked. Call this wherever one is thrown.
-    static void let_through_after_fault();
-
 private:
     explicit SamplingSignal(int number);
 

@@ -100,7 +100,7 @@ void copy_stack(uint8_t* to, Address from, size_t size) {
 
 }  // namespace
 
-void handle_sampling_signal(int /*signal*/, siginfo_t* info, void* context) {
+extern "C" [[gnu::used]] void clrscope_on_sampling_signal(int /*signal*/, siginfo_t* info, void* context) {
     const StateInUse use;
     if (!use.state) return;
     const auto& interrupted = *static_cast<const ucontext_t*>(context);
@@ -112,6 +112,25 @@ void handle_sampling_signal(int /*signal*/, siginfo_t* info, void* context) {
     const int program_errno = errno;
     take_sample(*use.state, *info, interrupted.uc_mcontext.gregs);
     errno = program_errno;
+}
+
+// The kernel's frame may have taken the last of the stack. This is `is_readable(rsp - 2048)`, using no stack itself.
+[[gnu::naked]] void handle_sampling_signal(int /*signal*/, siginfo_t* /*info*/, void* /*context*/) {
+    asm(R"(
+        mov %rsi, %r8
+        mov %rdx, %r9
+        mov $14, %eax
+        mov $-1, %edi
+        lea -2048(%rsp), %rsi
+        xor %edx, %edx
+        mov $8, %r10d
+        syscall
+        mov %r8, %rsi
+        mov %r9, %rdx
+        cmp $-22, %rax
+        je clrscope_on_sampling_signal
+        ret
+    )");
 }
 
 void account_for_exit(size_t slot) {

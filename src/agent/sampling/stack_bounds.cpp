@@ -5,12 +5,10 @@
 
 #include <pthread.h>
 #include <sys/auxv.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
-#include <cerrno>
-
 #include "agent/own_threads.h"
+#include "agent/sampling/readable.h"
 
 namespace clrscope::agent {
 namespace {
@@ -18,13 +16,6 @@ namespace {
 // pthread_getattr_np allocates. But the kernel puts its random bytes at the base of the main thread's stack, and the
 // C library puts any other thread's descriptor at the base of its own.
 Address stack_base() { return current_thread_id() == getpid() ? getauxval(AT_RANDOM) : Address{pthread_self()}; }
-
-// The kernel reads the mask before it refuses the invalid operation.
-bool is_readable(Address address) {
-    constexpr int no_such_operation = -1;
-    constexpr size_t mask_size = 8;
-    return syscall(SYS_rt_sigprocmask, no_such_operation, address, nullptr, mask_size) != 0 && errno == EINVAL;
-}
 
 }  // namespace
 

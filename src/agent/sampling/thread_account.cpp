@@ -19,8 +19,11 @@ uint64_t grown(uint64_t before, uint64_t now) { return now > before ? now - befo
 
 // Below the tick rate the timer still fires on every tick, for only then does a tick's kernel time belong to the stack
 // that it finds. Ticks are saved up until they make a period.
-uint64_t pay_if_due(uint64_t& owed_ns, const Pace& pace) {
-    return owed_ns + pace.tick_ns / 2 >= pace.period_ns ? std::exchange(owed_ns, 0) : 0;
+bool is_due(uint64_t& due_ns, uint64_t tick_ns, uint64_t period_ns) {
+    due_ns += tick_ns;
+    const bool has_come = due_ns >= period_ns;
+    due_ns %= period_ns;
+    return has_come;
 }
 
 }  // namespace
@@ -30,7 +33,12 @@ Weight ThreadAccount::on_perf_event(const Pace& pace, uint64_t exact_ns, Interru
     last_signal_ns_ = exact_ns;
     was_in_kernel_ = false;
     if (std::exchange(has_perf_events_, true)) owe_silent_periods(pace, exact_ns);
-    return {std::exchange(owed_.user_ns, 0) + take_unweighed(exact_ns)};
+    const uint64_t user_ns = take_unweighed(exact_ns);
+    // The ticks get their part. Where they miss a thread for long, as they can one that runs in bursts, it stays here.
+    const bool do_ticks_come = owed_.user_ns < 4 * pace.tick_sample_period_ns();
+    const uint64_t for_ticks_ns = do_ticks_come ? user_ns * pace.period_ns / pace.tick_sample_period_ns() : 0;
+    owed_.user_ns += for_ticks_ns;
+    return {user_ns - for_ticks_ns};
 }
 
 Weight ThreadAccount::on_tick(const Pace& pace, const ClockReadings& now, Interruption where) {
@@ -61,12 +69,16 @@ Weight ThreadAccount::on_tick(const Pace& pace, const ClockReadings& now, Interr
         owed_.kernel_ns += exact - user;
     }
     owed_.user_ns += user;
-    return {user != 0 ? pay_if_due(owed_.user_ns, pace) : 0, was_in_kernel_ ? pay_if_due(owed_.kernel_ns, pace) : 0};
+    const uint64_t user_period_ns = has_perf_events_ ? pace.tick_sample_period_ns() : pace.period_ns;
+    const bool pays_user = is_due(due_.user_ns, ticked_user, user_period_ns) && ticked_user != 0;
+    const bool pays_kernel = was_in_kernel_ && is_due(due_.kernel_ns, ticked - ticked_user, pace.period_ns);
+    return {pays_user ? std::exchange(owed_.user_ns, 0) : 0, pays_kernel ? std::exchange(owed_.kernel_ns, 0) : 0};
 }
 
 // An event may come up to half a period late by this clock, which also counts the switches between threads.
 void ThreadAccount::owe_silent_periods(const Pace& pace, uint64_t exact_ns) {
-    const uint64_t silent_ns = grown(weighed_to_ns_ + pace.period_ns / 2, exact_ns) / pace.period_ns * pace.period_ns;
+    const uint64_t period_ns = pace.perf_period_ns();
+    const uint64_t silent_ns = grown(weighed_to_ns_ + period_ns / 2, exact_ns) / period_ns * period_ns;
     owed_.kernel_ns += silent_ns;
     weighed_to_ns_ += silent_ns;
 }

@@ -3,6 +3,7 @@
 // Runs in signal handlers: it takes no lock, allocates nothing and calls nothing that might.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -31,8 +32,17 @@ struct Interruption {
 };
 
 struct Pace {
-    uint64_t period_ns = 0;
+    uint64_t period_ns = 0;  // between samples, on average
     uint64_t tick_ns = 0;
+
+    // A perf event costs an interrupt of its own and a tick costs none, so ticks take up to a quarter of the user
+    // samples.
+    uint64_t tick_sample_period_ns() const { return std::max(tick_ns, 4 * period_ns); }
+    // How often the agent's threads look for work. Each look costs as much as several samples, so a low rate has fewer.
+    uint64_t look_interval_ns() const { return std::clamp<uint64_t>(25 * period_ns, 25'000'000, 100'000'000); }
+    uint64_t perf_period_ns() const {
+        return period_ns * tick_sample_period_ns() / (tick_sample_period_ns() - period_ns);
+    }
 };
 
 // A plain user's perf events come at any rate but are blind to the kernel. A CPU timer sees the kernel but fires only
@@ -69,6 +79,7 @@ private:
     bool has_perf_events_ = false;
     bool was_in_kernel_ = false;
     Weight owed_;
+    Weight due_;  // how near each kind of time is to its next sample
     double huge_stack_credit_ = 0.5;
 };
 

@@ -3,17 +3,23 @@
 
 #include <cstdint>
 
+#include "base/file.h"
 #include "base/process.h"
 
 namespace clrscope::agent {
 
-struct ThreadCensus {
-    uint64_t count = 0;
-    Pid newest = 0;
+class ThreadCensus {
+public:
+    ThreadCensus();
 
-    bool operator==(const ThreadCensus&) const = default;
+    // Since the last call. With hundreds of threads, one that takes another's place is noticed a few calls late.
+    bool has_changed();
+
+private:
+    Descriptor folder_;
+    uint64_t entries_ = 0;
+    Pid newest_ = 0;
+    uint64_t calls_ = 0;
 };
-
-ThreadCensus take_thread_census();
 
 }  // namespace clrscope::agent

@@ -18,7 +18,6 @@ Site CodeMap::learn(Address address, Position position) {
         site = {located->rule, definitions_.define(located->frame)};
         site.method = located->frame.method;
         site.is_handler = located->is_handler;
-        site.is_agent = located->is_agent;
         site.is_owned = true;
     } else {
         // A thread ran here, it is still mapped, and it is no method: it is code that the runtime generated.

@@ -14,8 +14,7 @@ namespace clrscope::agent {
 struct Site {
     Rule rule;
     Id frame = 0;
-    Id method : 29 = 0;
-    bool is_agent : 1 = false;
+    Id method : 30 = 0;
     bool is_handler : 1 = false;
     bool is_owned : 1 = false;  // some source knew the address
 };

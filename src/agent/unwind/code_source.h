@@ -16,7 +16,6 @@ struct Located {
     Rule rule;
     recording::FrameRecord frame;
     bool is_handler = false;  // a catch, filter or finally block, which has a frame apart from its method's
-    bool is_agent = false;
 };
 
 class CodeSource {

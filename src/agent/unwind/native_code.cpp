@@ -67,13 +67,13 @@ std::string build_id_of(const dl_phdr_info& loaded) {
 
 recording::ModuleRecord describe_module(const dl_phdr_info& loaded) {
     const std::string loader_name = loaded.dlpi_name;
-    std::error_code unresolved;
-    const std::string path =
-        std::filesystem::canonical(loader_name.empty() ? "/proc/self/exe" : loader_name, unresolved);
-    // The loader's name is the one that users know: libz.so.1, not libz.so.1.2.13.
-    return {.name = std::string(file_name_of(loader_name.empty() ? path : loader_name)),
-            .path = unresolved ? loader_name : path,
-            .identity = build_id_of(loaded)};
+    // Nothing here may wait for a disk: the loader's lock is held.
+    std::error_code unknown;
+    const bool is_file = loader_name.find('/') != std::string::npos;
+    const std::string path = loader_name.empty() ? std::filesystem::read_symlink("/proc/self/exe", unknown).string()
+                             : is_file           ? std::filesystem::absolute(loader_name, unknown).string()
+                                                 : loader_name;
+    return {.name = std::string(file_name_of(path)), .path = path, .identity = build_id_of(loaded)};
 }
 
 }  // namespace
@@ -94,8 +94,7 @@ std::optional<Located> NativeCode::locate(Address address, Position position) {
                    .frame = {.what = recording::FrameKind::native,
                              .module = module_id(loaded),
                              .function = function - loaded.dlpi_addr,
-                             .offset = static_cast<uint32_t>(instruction - function)},
-                   .is_agent = segment_at(loaded, agent_code_, PF_X).has_value()};
+                             .offset = static_cast<uint32_t>(instruction - function)}};
         return true;
     });
     return located;

@@ -13,9 +13,7 @@ namespace clrscope::agent {
 
 class NativeCode final : public CodeSource {
 public:
-    // `agent_code` is any instruction of the agent's own module.
-    explicit NativeCode(Definitions& definitions, Address agent_code = 0)
-        : definitions_(definitions), agent_code_(agent_code) {}
+    explicit NativeCode(Definitions& definitions) : definitions_(definitions) {}
 
     std::optional<Located> locate(Address address, Position position) override;
     void take_unloaded(std::vector<AddressRange>& ranges) override;
@@ -33,7 +31,6 @@ private:
     Id module_id(const dl_phdr_info& loaded);
 
     Definitions& definitions_;
-    Address agent_code_;
     std::vector<Module> modules_;
     uint64_t unloads_seen_ = 0;
 };

@@ -20,10 +20,8 @@ public:
         Site callee;
         while (frames.size() < most_frames) {
             const Site site = code_.site_at(frame_.registers[rip], frame_.position);
-            // A signal that was held back arrives where the agent lets it through, but its time was spent outside.
-            if (site.is_agent) frames.clear();
             // A method calls its own finally block. To the programmer that is one frame.
-            if (!site.is_agent && (!callee.is_handler || callee.method != site.method)) frames.push_back(site.frame);
+            if (!callee.is_handler || callee.method != site.method) frames.push_back(site.frame);
             callee = site;
             if (site.rule.kind == Rule::Kind::outermost) return Unwound::to_entry;
             if (step(site.rule)) continue;

@@ -16,7 +16,7 @@ enum class Unwound : uint8_t {
     to_dead_end,
 };
 
-// Replaces `frames` with the stack, leaf first. Only a stack that reaches its entry is sure to have a frame.
+// Replaces `frames` with at least one frame, leaf first.
 Unwound unwind(const Snapshot& snapshot, CodeMap& code, std::vector<Id>& frames);
 
 }  // namespace clrscope::agent

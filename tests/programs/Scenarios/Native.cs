@@ -19,6 +19,9 @@ static unsafe class Native
     public static extern long scenarios_spin_outer(int steps);
 
     [DllImport(Library)]
+    public static extern long scenarios_spin_at_stack_end(int room, int steps);
+
+    [DllImport(Library)]
     public static extern long scenarios_call_back_outer(delegate* unmanaged<long> callback);
 
     [DllImport(Library)]

@@ -25,6 +25,7 @@ static class Program
             "names" => Names.Run,
             "stacks" => Stacks.Run,
             "deep" => Deep.Run,
+            "stack-end" => StackEnd.Run,
             "threads" => Threads.Run,
             "chaos" => Chaos.Run,
             "crash" => Crash.Run,

@@ -56,6 +56,19 @@ int64_t scenarios_burn_on_new_thread(int milliseconds) {
     return cpu_ns;
 }
 
+// Works with only `room` bytes of the thread's stack left.
+OWN_FRAME uint64_t scenarios_spin_at_stack_end(int room, int steps) {
+    pthread_attr_t attributes;
+    void* end = NULL;
+    size_t size = 0;
+    pthread_getattr_np(pthread_self(), &attributes);
+    pthread_attr_getstack(&attributes, &end, &size);
+    pthread_attr_destroy(&attributes);
+    volatile char filler[(char*)&size - (char*)end - room];
+    filler[0] = 1;
+    return spin_leaf(steps) + filler[0];
+}
+
 struct WaitCounts {
     int64_t calls, interrupted, early, late;
 };

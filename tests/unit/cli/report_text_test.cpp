@@ -85,7 +85,7 @@ TEST_F(ReportTextTest, NamesLossesNoticesPoorCoverageAndAMissingEnd) {
 note: Perf is off.
 note: shop (10) lost 6 samples (6.00 ms of CPU time): the buffer was full.
 note: The samples of shop (10) cover only 94.3% of the 106 ms of CPU time that it used.
-note: shop (10) was killed or is still being recorded, so its last second may be missing.
+note: shop (10) was killed, crashed or is still being recorded, so its last second may be missing.
 )"));
 }
 

@@ -21,7 +21,7 @@ struct Simulation {
         ThreadAccount account(ClockReadings{});
         ClockReadings now;
         uint64_t next_tick = random() % pace.tick_ns + 1;
-        uint64_t next_perf = perf ? pace.period_ns : UINT64_MAX;
+        uint64_t next_perf = perf ? pace.perf_period_ns() : UINT64_MAX;
         Phase phase = shallow;
         const auto take = [&](Weight weight) {
             if (weight.total() == 0) return;
@@ -39,7 +39,7 @@ struct Simulation {
             while (std::min(next_tick, next_perf) <= end) {
                 now.exact_ns = std::min(next_tick, next_perf);
                 if (now.exact_ns == next_perf) {
-                    next_perf += pace.period_ns;
+                    next_perf += pace.perf_period_ns();
                     if (phase != system_call) take(account.on_perf_event(pace, now.exact_ns, {random(), 0}));
                     continue;
                 }
@@ -114,17 +114,28 @@ INSTANTIATE_TEST_SUITE_P(RateAndPerf, SimulatedThread,
                          testing::Combine(testing::Values(100U, 1000U, 4000U), testing::Bool()));
 
 TEST(ThreadAccount, BelowTheTickRateTheTimerKeepsNearTheRateAskedFor) {
-    Simulation simulation(50, false);
-    simulation.run_thread(100'000 * millisecond_ns);
-    EXPECT_NEAR(simulation.samples, 5000, 500);
+    for (const uint32_t rate_hz : {50U, 100U, 200U}) {
+        Simulation simulation(rate_hz, false);
+        simulation.run_thread(100'000 * millisecond_ns);
+        EXPECT_NEAR(simulation.samples / 100, rate_hz, rate_hz * 0.02);
+    }
+}
+
+TEST(ThreadAccount, PerfEventsAndTicksTogetherMakeTheRateAskedFor) {
+    for (const uint32_t rate_hz : {300U, 1000U, 4000U}) {
+        Simulation simulation(rate_hz, true);
+        simulation.longest_phase_ns = {3 * millisecond_ns, millisecond_ns, 1};
+        simulation.run_thread(100'000 * millisecond_ns);
+        EXPECT_NEAR(simulation.samples / 100, rate_hz, rate_hz * 0.02);
+    }
 }
 
 TEST(ThreadAccount, ATickInTheDeliveryOfAPerfSignalGetsNoKernelTime) {
     const Pace pace{millisecond_ns, 4 * millisecond_ns};
     const auto kernel_ns_at = [&](Interruption where) {
         ThreadAccount account(ClockReadings{});
-        account.on_perf_event(pace, pace.period_ns, {1, 2});
-        // Two periods pass with no event, so kernel time is waiting for a tick.
+        account.on_perf_event(pace, pace.perf_period_ns(), {1, 2});
+        // A period passes with no event, so kernel time is waiting for a tick.
         account.on_perf_event(pace, pace.tick_ns - 5000, {1, 2});
         return account.on_tick(pace, {pace.tick_ns, pace.tick_ns, 0}, where).kernel_ns;
     };

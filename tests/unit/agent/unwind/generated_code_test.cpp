@@ -87,13 +87,6 @@ TEST_F(GeneratedCode, AWrongTableYieldsToAGuessButStandsIfThereIsNone) {
     EXPECT_EQ(trace_from(assembly, {faulting}).addresses, (Addresses{assembly, faulting}));
 }
 
-TEST_F(GeneratedCode, TheAgentsFramesAndWhatTheyCallAreLeftOut) {
-    const Address callee = owned(direct_rule(rsp, 8));
-    const Address agent = owned(direct_rule(rsp, 8));
-    unwinder.generated_code[agent].is_agent = true;
-    EXPECT_EQ(trace_from(callee, {agent, entry}).addresses, Addresses{entry});
-}
-
 TEST_F(GeneratedCode, AnUnmappedAddressIsUnknown) {
     EXPECT_EQ(trace_from(8, {}).end, Unwound::to_dead_end);
     EXPECT_EQ(unwinder.frame(unwinder.frames.at(0)).what, recording::FrameKind::unknown);
