@@ -1,6 +1,5 @@
-clrscope_unit_test(clr
-    SOURCES abi_test.cpp imported_names_test.cpp profiler_test.cpp runtime_test.cpp types_test.cpp
-    USES clrscope::clrscope)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+clrscope_unit_test(clr SOURCES ${sources} USES clrscope::clrscope)
 
 # A sanitized archive does not link into a plain library.
 if(NOT CLRSCOPE_SANITIZE)
