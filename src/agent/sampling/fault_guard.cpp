@@ -17,8 +17,8 @@ namespace {
 
 using FaultHandler = void (*)(int, siginfo_t*, void*);
 
-// CoreCLR keeps a register context of 3.2 KB on the alternate stack, and the sampling handler needs a little too.
-constexpr size_t room_for_both_handlers = 4608;
+// CoreCLR keeps two register contexts of 3.2 KB on the alternate stack, and the sampling handler needs a little too.
+constexpr size_t room_for_both_handlers = 8192;
 constexpr size_t red_zone = 128;
 constexpr greg_t general_protection_trap = 13;
 
