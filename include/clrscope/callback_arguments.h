@@ -21,6 +21,11 @@ public:
     explicit FunctionControl(ComPtr<com::ICorProfilerFunctionControl> control) : control_(std::move(control)) {}
     const ComPtr<com::ICorProfilerFunctionControl>& raw() const { return control_; }
 
+    Status set_codegen_flags(CodegenFlags flags) const;
+    // The runtime copies the body and the map.
+    Status set_il_function_body(Blob body) const;
+    Status set_il_instrumented_code_map(std::span<const IlMapEntry> map) const;
+
 private:
     ComPtr<com::ICorProfilerFunctionControl> control_;
 };

@@ -71,6 +71,22 @@ public:
     }
 
     Status reset() const { return enumerator_.call(&Interface::reset); }
+    // Skipping past the end is no failure.
+    Status skip(std::uint32_t count) const { return enumerator_.call(&Interface::skip, count); }
+
+    // The items that are left.
+    Result<std::uint32_t> get_count() const {
+        std::uint32_t count = 0;
+        return Status(enumerator_.call(&Interface::get_count, &count)).transform([&] { return count; });
+    }
+
+    // The same list with a position of its own.
+    Result<Enumerator> clone() const {
+        com::ObjectOf<Interface>* copy = nullptr;
+        return Status(enumerator_.call(&Interface::clone, &copy)).transform([&] {
+            return Enumerator(ComPtr<Interface>::adopt(copy));
+        });
+    }
 
 private:
     ComPtr<Interface> enumerator_;

@@ -151,6 +151,39 @@ enum class CodegenFlags : std::uint32_t {
 template <>
 inline constexpr bool is_flag_set<CodegenFlags> = true;
 
+// COR_PRF_EVENTPIPE_LEVEL
+enum class EventLevel : std::uint32_t {
+    log_always = 0,
+    critical = 1,
+    error = 2,
+    warning = 3,
+    informational = 4,
+    verbose = 5,
+};
+
+// COR_PRF_EVENTPIPE_PARAM_TYPE
+enum class EventParameterType : std::uint32_t {
+    none = 0,
+    object = 1,
+    boolean = 3,
+    character = 4,
+    int8 = 5,
+    uint8 = 6,
+    int16 = 7,
+    uint16 = 8,
+    int32 = 9,
+    uint32 = 10,
+    int64 = 11,
+    uint64 = 12,
+    float32 = 13,
+    float64 = 14,
+    decimal = 15,
+    date_time = 16,
+    guid = 17,
+    string = 18,
+    array = 19,
+};
+
 // COR_PRF_FUNCTION: a function, and which of its IL bodies. The original body is `ReJitId{}`.
 struct FunctionVersion {
     FunctionId function{};
@@ -180,6 +213,53 @@ struct IlMapEntry {
     std::uint32_t old_offset = 0;
     std::uint32_t new_offset = 0;
     Bool is_accurate{1};
+};
+
+// COR_DEBUG_IL_TO_NATIVE_MAP
+struct IlToNativeMapEntry {
+    // What il_offset is for native code that no instruction gave rise to.
+    static constexpr std::uint32_t no_mapping = 0xffffffff;
+    static constexpr std::uint32_t prolog = 0xfffffffe;
+    static constexpr std::uint32_t epilog = 0xfffffffd;
+
+    std::uint32_t il_offset = 0;
+    std::uint32_t native_start_offset = 0;
+    std::uint32_t native_end_offset = 0;
+};
+
+// COR_FIELD_OFFSET
+struct FieldOffset {
+    FieldDefToken field{};
+    std::uint32_t offset = 0;
+};
+
+// COR_PRF_GC_GENERATION_RANGE
+struct GenerationRange {
+    GcGeneration generation{};
+    ObjectId start{};
+    std::uintptr_t length = 0;
+    std::uintptr_t length_reserved = 0;
+};
+
+// COR_PRF_NONGC_HEAP_RANGE
+struct NonGcHeapRange {
+    ObjectId start{};
+    std::uintptr_t length = 0;
+    std::uintptr_t length_reserved = 0;
+};
+
+// COR_PRF_EX_CLAUSE_INFO
+struct ExceptionClauseInfo {
+    ClauseType type{};
+    Address program_counter = 0;
+    Address frame_pointer = 0;
+    Address shadow_stack_pointer = 0;
+};
+
+// COR_PRF_FUNCTION_ARGUMENT_RANGE
+struct ArgumentRange {
+    Address start = 0;
+    std::uint32_t length = 0;
 };
 
 }  // namespace clrscope

@@ -30,7 +30,7 @@ struct ICorProfilerInfo : IUnknown {
     Method<EventMask> set_event_mask;
     Method<FunctionEnter*, FunctionLeave*, FunctionTailcall*> set_enter_leave_function_hooks;
     Method<FunctionIdMapper*> set_function_id_mapper;
-    Method<FunctionId, const Guid*, Object**, Token*> get_token_and_meta_data_from_function;
+    Method<FunctionId, const Guid*, Object**, MethodDefToken*> get_token_and_meta_data_from_function;
     Method<ModuleId, Address*, U32, U32*, char16_t*, AssemblyId*> get_module_info;
     Method<ModuleId, OpenFlags, const Guid*, Object**> get_module_meta_data;
     Method<ModuleId, MethodDefToken, const std::uint8_t**, U32*> get_il_function_body;
@@ -52,7 +52,7 @@ struct ICorProfilerInfo : IUnknown {
 struct ICorProfilerInfo2 : ICorProfilerInfo {
     static constexpr Guid iid{"CC0935CD-A518-487D-B0BB-A93214E65478"};
     static constexpr int version = 2;
-    Method<ThreadId, StackSnapshotCallback*, SnapshotFlags, void*, std::uint8_t*, U32> do_stack_snapshot;
+    Method<ThreadId, StackSnapshotCallback*, SnapshotFlags, void*, const std::uint8_t*, U32> do_stack_snapshot;
     Method<FunctionEnter2*, FunctionLeave2*, FunctionTailcall2*> set_enter_leave_function_hooks2;
     Method<FunctionId, FrameInfo, ClassId*, ModuleId*, MethodDefToken*, U32, U32*, ClassId*> get_function_info2;
     Method<U32*, U32*, U32*> get_string_layout;
@@ -62,13 +62,13 @@ struct ICorProfilerInfo2 : ICorProfilerInfo {
     Method<ModuleId, TypeDefToken, U32, const ClassId*, ClassId*> get_class_from_token_and_type_args;
     Method<ModuleId, MethodDefToken, ClassId, U32, const ClassId*, FunctionId*> get_function_from_token_and_type_args;
     Method<ModuleId, ObjectOf<ICorProfilerObjectEnum>**> enum_module_frozen_objects;
-    Method<ObjectId, U32, U32*, std::int32_t*, std::uint8_t**> get_array_object_info;
+    Method<ObjectId, U32, U32*, std::int32_t*, Address*> get_array_object_info;
     Method<ClassId, U32*> get_box_class_layout;
     Method<ThreadId, AppDomainId*> get_thread_app_domain;
-    Method<ClassId, FieldDefToken, void**> get_rva_static_address;
-    Method<ClassId, FieldDefToken, AppDomainId, void**> get_app_domain_static_address;
-    Method<ClassId, FieldDefToken, ThreadId, void**> get_thread_static_address;
-    Method<ClassId, FieldDefToken, ContextId, void**> get_context_static_address;
+    Method<ClassId, FieldDefToken, Address*> get_rva_static_address;
+    Method<ClassId, FieldDefToken, AppDomainId, Address*> get_app_domain_static_address;
+    Method<ClassId, FieldDefToken, ThreadId, Address*> get_thread_static_address;
+    Method<ClassId, FieldDefToken, ContextId, Address*> get_context_static_address;
     Method<ClassId, FieldDefToken, StaticType*> get_static_field_info;
     Method<U32, U32*, GenerationRange*> get_generation_bounds;
     Method<ObjectId, GenerationRange*> get_object_generation;
@@ -92,7 +92,7 @@ struct ICorProfilerInfo3 : ICorProfilerInfo2 {
     Method<std::uint16_t*, RuntimeType*, std::uint16_t*, std::uint16_t*, std::uint16_t*, std::uint16_t*, U32, U32*,
            char16_t*>
         get_runtime_information;
-    Method<ClassId, FieldDefToken, AppDomainId, ThreadId, void**> get_thread_static_address2;
+    Method<ClassId, FieldDefToken, AppDomainId, ThreadId, Address*> get_thread_static_address2;
     Method<ModuleId, U32, U32*, AppDomainId*> get_app_domains_containing_module;
     Method<ModuleId, Address*, U32, U32*, char16_t*, AssemblyId*, ModuleFlags*> get_module_info2;
 };
@@ -176,7 +176,7 @@ struct ICorProfilerInfo12 : ICorProfilerInfo11 {
     Method<EventPipeSessionId> event_pipe_stop_session;
     Method<const char16_t*, EventPipeProviderId*> event_pipe_create_provider;
     Method<EventPipeProviderId, U32, U32*, char16_t*> event_pipe_get_provider_info;
-    Method<EventPipeProviderId, const char16_t*, U32, std::uint64_t, U32, U32, std::uint8_t, Bool, U32,
+    Method<EventPipeProviderId, const char16_t*, U32, std::uint64_t, U32, EventLevel, std::uint8_t, Bool, U32,
            const EventPipeParamDesc*, EventPipeEventId*>
         event_pipe_define_event;
     Method<EventPipeEventId, U32, const EventData*, const Guid*, const Guid*> event_pipe_write_event;

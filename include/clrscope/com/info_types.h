@@ -6,48 +6,6 @@
 
 namespace clrscope::com {
 
-// COR_DEBUG_IL_TO_NATIVE_MAP
-struct IlToNativeMapEntry {
-    U32 il_offset;
-    U32 native_start_offset;
-    U32 native_end_offset;
-};
-
-// COR_FIELD_OFFSET
-struct FieldOffset {
-    FieldDefToken field;
-    U32 offset;
-};
-
-// COR_PRF_GC_GENERATION_RANGE
-struct GenerationRange {
-    GcGeneration generation;
-    ObjectId start;
-    std::uintptr_t length;
-    std::uintptr_t length_reserved;
-};
-
-// COR_PRF_NONGC_HEAP_RANGE
-struct NonGcHeapRange {
-    ObjectId start;
-    std::uintptr_t length;
-    std::uintptr_t length_reserved;
-};
-
-// COR_PRF_EX_CLAUSE_INFO
-struct ExceptionClauseInfo {
-    ClauseType type;
-    Address program_counter;
-    Address frame_pointer;
-    Address shadow_stack_pointer;
-};
-
-// COR_PRF_FUNCTION_ARGUMENT_RANGE
-struct ArgumentRange {
-    Address start;
-    U32 length;
-};
-
 // COR_PRF_FUNCTION_ARGUMENT_INFO
 struct ArgumentInfo {
     U32 range_count;
@@ -59,14 +17,14 @@ struct ArgumentInfo {
 struct EventPipeProviderConfig {
     const char16_t* name;
     std::uint64_t keywords;
-    U32 level;
+    EventLevel level;
     const char16_t* filter_data;
 };
 
 // COR_PRF_EVENTPIPE_PARAM_DESC
 struct EventPipeParamDesc {
-    U32 type;
-    U32 element_type;
+    EventParameterType type;
+    EventParameterType element_type;
     const char16_t* name;
 };
 
