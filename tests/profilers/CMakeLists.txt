@@ -1,0 +1,17 @@
+# The profilers of tests/e2e/library, in one library. It counts its calls, to show what no test reaches.
+find_package(nlohmann_json REQUIRED)
+set(counting -O0 --coverage -fprofile-update=atomic -fno-gnu-unique)
+
+get_target_property(library_sources clrscope_clr SOURCES)
+get_target_property(library_uses clrscope_clr LINK_LIBRARIES)
+add_library(counted_library OBJECT ${library_sources})
+target_include_directories(counted_library PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(counted_library PUBLIC ${library_uses})
+target_compile_options(counted_library PRIVATE ${counting})
+set_target_properties(counted_library PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(test_profilers MODULE ${sources})
+target_link_libraries(test_profilers PRIVATE counted_library nlohmann_json::nlohmann_json)
+target_compile_options(test_profilers PRIVATE -O0)
+target_link_options(test_profilers PRIVATE --coverage LINKER:-z,defs)
