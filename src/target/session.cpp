@@ -66,6 +66,8 @@ Expected<> Session::run(Launch* launch, const std::function<void(const Progress&
     }
     if (launch) launch->stop_listening();
     stop_agents();
+    // Only now, as a program that dies of it takes its last samples along.
+    if (launch && interrupt_) launch->pass_on(*interrupt_);
     write();
     recorders_.clear();
     if (failure_) return fail(*failure_);
@@ -73,14 +75,10 @@ Expected<> Session::run(Launch* launch, const std::function<void(const Progress&
 }
 
 bool Session::should_end(Launch* launch) {
-    bool was_interrupted = false;
-    while (const auto interrupt = signals_.take_interrupt()) {
-        was_interrupted = true;
-        if (launch) launch->pass_on(*interrupt);
-    }
+    interrupt_ = signals_.take_interrupt();
     const bool target_ended = launch ? launch->exit_code().has_value() : recorders_.empty();
     const bool time_is_up = now() - (recorders_.empty() ? 0ms : grace_after_duration) >= end_;
-    return was_interrupted || target_ended || time_is_up || cannot_write_;
+    return interrupt_ || target_ended || time_is_up || cannot_write_;
 }
 
 void Session::wait_for_events(const Launch* launch, Deadline deadline) {

@@ -48,6 +48,7 @@ private:
     uint32_t agent_count_ = 0;
     uint64_t finished_samples_ = 0;
     bool cannot_write_ = false;
+    std::optional<Interrupt> interrupt_;
     std::optional<Failure> failure_;
 };
 

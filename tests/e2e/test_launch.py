@@ -116,14 +116,16 @@ def test_a_signal_reaches_the_program_and_keeps_the_recording(workspace, stop_si
     recorder.process.signal(stop_signal)
     assert recorder.process.wait() == expected
     assert recorder.process.descendants() == []
-    assert recorder.recording.stacks().through(WORK).total > 200 * MILLISECOND
+    assert recorder.recording.stacks().through(WORK).total > 270 * MILLISECOND
+    assert "may be missing" not in recorder.process.stderr
 
 
 def test_ctrl_c_on_a_terminal_ends_both_and_keeps_the_recording(workspace):
     recording = Recording(workspace, workspace.new_path(".clrscope"))
     process = workspace.clrscope("record", "-o", recording.path, "--", *NEWEST.scenario("steady").command, columns=100)
     wait_until(lambda: "ready" in process.stdout, "the program to start")
-    let_work(*process.descendants(), 300 * MILLISECOND)
+    # The terminal kills the program at once, with up to a fifth of a second unsent.
+    let_work(*process.descendants(), 600 * MILLISECOND)
     process.send("\x03")
     assert process.wait() == 128 + signal.SIGINT
     assert recording.stacks().through(WORK).total > 200 * MILLISECOND
