@@ -6,7 +6,7 @@
 #include "metadata/cursor.h"
 #include "metadata/generated_name.h"
 #include "metadata/nesting.h"
-#include "metadata/signature.h"
+#include "metadata/signature_parser.h"
 #include "metadata/type_speller.h"
 
 namespace clrscope::metadata {
@@ -28,15 +28,14 @@ std::string_view reference_keyword(const NameSource& source, uint32_t method, ui
     return compiler_attribute(source, parameter->token, "RequiresLocationAttribute") ? "ref readonly" : "ref";
 }
 
-Expected<> add_parameters(const NameSource& source, uint32_t token, Bytes blob, const Nesting& owner,
-                          MethodName& name) {
-    const auto signature = parse_method_signature(blob);
+Expected<> add_parameters(const NameSource& source, uint32_t token, Bytes blob, SpellingScope scope, MethodName& name) {
+    const auto signature = SignatureParser::parse(blob, &SignatureParser::method);
     if (!signature) return fail(signature.error());
-    TypeSpeller speller(source, {owner.levels, name.type_parameters, name.method_parameters});
+    TypeSpeller speller(source, scope);
     for (const TypeSignature& parameter : signature->parameters) {
         auto text = speller.spell(parameter);
         if (!text) return fail(text.error());
-        if (parameter.element == Element::by_ref) {
+        if (parameter.element == ElementType::by_ref) {
             const auto position = static_cast<uint32_t>(name.parameters.size() + 1);
             text->replace(0, text->find(' '), reference_keyword(source, token, position));
         }
@@ -51,7 +50,20 @@ struct NamedMethod {
     Nesting owner;
 };
 
-Expected<NamedMethod> name_method(const NameSource& source, uint32_t token) {
+using Arguments = std::span<const GenericArgument>;
+
+// Arguments of another count than the parameters' are not theirs.
+void substitute(MethodName& name, Arguments arguments, std::string GenericArgument::* spelling) {
+    const size_t of_type = name.type_parameters.size();
+    if (arguments.size() != of_type + name.method_parameters.size()) return;
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        const std::string& argument = arguments[index].*spelling;
+        if (argument.empty()) continue;
+        (index < of_type ? name.type_parameters[index] : name.method_parameters[index - of_type]) = argument;
+    }
+}
+
+Expected<NamedMethod> name_method(const NameSource& source, uint32_t token, Arguments arguments) {
     auto method = source.method_def(token);
     if (!method) return fail(method.error());
     auto owner = nesting_of(source, method->owner);
@@ -64,8 +76,11 @@ Expected<NamedMethod> name_method(const NameSource& source, uint32_t token) {
     MethodName name{
         owner->name_space, {}, std::move(*type_parameters), std::move(method->name), std::move(*method_parameters)};
     for (const Nesting::Level& level : owner->levels) name.types.push_back(level.name);
-    const auto added = add_parameters(source, token, method->signature, *owner, name);
+    substitute(name, arguments, &GenericArgument::brief);
+    const SpellingScope scope{owner->levels, name.type_parameters, name.method_parameters};
+    const auto added = add_parameters(source, token, method->signature, scope, name);
     if (!added) return fail(added.error());
+    substitute(name, arguments, &GenericArgument::full);
     return NamedMethod{std::move(name), std::move(*owner)};
 }
 
@@ -99,13 +114,14 @@ std::optional<uint32_t> source_of_state_machine(const NameSource& source, const 
 
 }  // namespace
 
-Expected<MethodDescription> describe_method(const NameSource& source, uint32_t token) {
-    auto method = name_method(source, token);
+Expected<MethodDescription> describe_method(const NameSource& source, uint32_t token, Arguments arguments) {
+    auto method = name_method(source, token, arguments);
     if (!method) return fail(method.error());
     MethodDescription description{std::move(method->name)};
     if (description.compiled.name != "MoveNext") return description;
     if (const auto written = source_of_state_machine(source, method->owner)) {
-        if (auto origin = name_method(source, *written)) description.source = std::move(origin->name);
+        // A state machine repeats the generic parameters of its method's type, and then those of the method.
+        if (auto origin = name_method(source, *written, arguments)) description.source = std::move(origin->name);
     }
     return description;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "metadata/method_name.h"
@@ -9,8 +10,15 @@
 
 namespace clrscope::metadata {
 
-// `token` is a MethodDef's.
-Expected<MethodDescription> describe_method(const NameSource& source, uint32_t token);
+// What stands for a generic parameter. An empty one leaves the parameter's own name.
+struct GenericArgument {
+    std::string full;   // between angle brackets: "Shop.Line"
+    std::string brief;  // in a list of parameters: "Line"
+};
+
+// `token` is a MethodDef's. `arguments` are for the generic parameters of its type, and then for its own.
+Expected<MethodDescription> describe_method(const NameSource& source, uint32_t token,
+                                            std::span<const GenericArgument> arguments = {});
 
 // "System.Collections.Generic.Dictionary`2+Enumerator"
 Expected<std::string> metadata_type_name(const NameSource& source, uint32_t type_def);

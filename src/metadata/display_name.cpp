@@ -172,7 +172,8 @@ std::string display_name(const MethodDescription& method) {
     if (written.types.empty()) return written.name;
     // A local function gets the variables that it captures as further parameters.
     Names parameters = written.parameters;
-    while (!parameters.empty() && parameters.back().find("<>c__DisplayClass") != std::string::npos) {
+    const bool is_local = written.name.find(">g__") != std::string::npos;
+    while (is_local && !parameters.empty() && parameters.back().find("<>c__DisplayClass") != std::string::npos) {
         parameters = parameters.first(parameters.size() - 1);
     }
     return Spelling(written, true).method() + "(" + comma_separated(parameters) + ")";

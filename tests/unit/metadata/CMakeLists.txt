@@ -28,8 +28,8 @@ add_custom_target(metadata_test_assemblies DEPENDS Shop.dll Basic.dll Listing.dl
 
 clrscope_unit_test(metadata
     SOURCES damage_test.cpp display_name_test.cpp listing_test.cpp pe_image_test.cpp signature_test.cpp
-        source_names_test.cpp tables_test.cpp
-    USES clrscope_metadata)
+        signature_writer_test.cpp source_names_test.cpp tables_test.cpp
+    USES clrscope::clrscope)
 add_dependencies(metadata_test metadata_test_assemblies)
 target_compile_definitions(metadata_test PRIVATE
     DOTNET="${DOTNET}" DOTNET_SDK="${sdk}" ASSEMBLY_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")

@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "assembly_file.h"
+#include "clrscope/signature.h"
 #include "metadata/generated_name.h"
-#include "metadata/signature.h"
 
 namespace clrscope::metadata {
 namespace {
@@ -28,14 +28,14 @@ std::string as_listed(const NameSource& names, const MethodSignature& method);
 
 std::string as_listed(const NameSource& names, const TypeSignature& type) {
     std::string text;
-    for (const Modifier& modifier : type.modifiers) text += modifier.is_required ? "required " : "optional ";
+    for (const CustomModifier& modifier : type.modifiers) text += modifier.is_required ? "required " : "optional ";
     text += std::to_string(static_cast<int>(type.element)) + ' ';
-    if (table_of(type.token) == Table::type_def) text += must(names.type_def(type.token)).name;
-    if (table_of(type.token) == Table::type_ref) text += must(names.type_ref(type.token)).name;
-    if (type.element == Element::type_parameter || type.element == Element::method_parameter) {
+    if (type.token.kind() == TokenKind::type_def) text += must(names.type_def(type.token.value())).name;
+    if (type.token.kind() == TokenKind::type_ref) text += must(names.type_ref(type.token.value())).name;
+    if (type.element == ElementType::var || type.element == ElementType::mvar) {
         text += std::to_string(type.position);
     }
-    if (type.shape) text += std::to_string(type.shape->rank);
+    if (type.element == ElementType::array) text += std::to_string(type.shape.rank);
     if (type.function) text += as_listed(names, *type.function);
     text += '(';
     for (const TypeSignature& operand : type.operands) text += as_listed(names, operand) + ',';
@@ -75,7 +75,7 @@ void expect_same_as_listing(const std::string& assembly, uint32_t stride) {
         const auto [name, source] = must(describe_method(file.names, token));
         ASSERT_EQ(must(metadata_type_name(file.names, entry.owner)) + '\t' + as_listed(name.type_parameters) + '\t' +
                       name.name + '\t' + as_listed(name.method_parameters) + '\t' +
-                      as_listed(file.names, must(parse_method_signature(entry.signature))),
+                      as_listed(file.names, parse_method_signature(entry.signature).value()),
                   next_line());
         EXPECT_EQ(source.has_value(), name.name == "MoveNext" && state_machine_origin(name.types.back()))
             << name.types.back();
