@@ -3,6 +3,10 @@
 
 #include "clrscope/entry_point.h"
 #include "clrscope/log.h"
+#include "clrscope/metadata_assembly_emit.h"
+#include "clrscope/metadata_assembly_import.h"
+#include "clrscope/metadata_emit.h"
+#include "clrscope/names.h"
 #include "clrscope/profiler.h"
 #include "clrscope/runtime.h"
 #include "clrscope/text.h"

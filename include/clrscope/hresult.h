@@ -10,6 +10,7 @@
     CODE(0x00000000, ok, "S_OK") \
     CODE(0x00000001, ok_false, "S_FALSE") \
     CODE(0x00131106, truncation, "CLDB_S_TRUNCATION") \
+    CODE(0x00131197, duplicate, "META_S_DUPLICATE") \
     CODE(0x80004001, not_implemented, "E_NOTIMPL") \
     CODE(0x80004002, no_interface, "E_NOINTERFACE") \
     CODE(0x80004003, pointer, "E_POINTER") \
@@ -18,17 +19,31 @@
     CODE(0x8000FFFF, unexpected, "E_UNEXPECTED") \
     CODE(0x80040110, no_aggregation, "CLASS_E_NOAGGREGATION") \
     CODE(0x80040111, class_not_available, "CLASS_E_CLASSNOTAVAILABLE") \
+    CODE(0x80070002, file_not_found, "ERROR_FILE_NOT_FOUND") \
+    CODE(0x80070003, path_not_found, "ERROR_PATH_NOT_FOUND") \
     CODE(0x80070005, access_denied, "E_ACCESSDENIED") \
     CODE(0x8007000B, bad_image_format, "COR_E_BADIMAGEFORMAT") \
     CODE(0x8007000E, out_of_memory, "E_OUTOFMEMORY") \
     CODE(0x80070057, invalid_argument, "E_INVALIDARG") \
     CODE(0x8007007A, insufficient_buffer, "ERROR_INSUFFICIENT_BUFFER") \
+    CODE(0x80131101, file_bad_write, "CLDB_E_FILE_BADWRITE") \
+    CODE(0x8013110D, incompatible, "CLDB_E_INCOMPATIBLE") \
     CODE(0x8013110E, file_corrupt, "CLDB_E_FILE_CORRUPT") \
+    CODE(0x80131110, bad_update_mode, "CLDB_E_BADUPDATEMODE") \
     CODE(0x80131124, index_not_found, "CLDB_E_INDEX_NOTFOUND") \
     CODE(0x80131130, record_not_found, "CLDB_E_RECORD_NOTFOUND") \
+    CODE(0x80131135, record_out_of_order, "CLDB_E_RECORD_OUTOFORDER") \
     CODE(0x80131154, too_big, "CLDB_E_TOO_BIG") \
+    CODE(0x8013115F, invalid_token_type, "META_E_INVALID_TOKEN_TYPE") \
     CODE(0x8013118A, bad_metadata, "META_E_BADMETADATA") \
     CODE(0x80131192, bad_signature, "META_E_BAD_SIGNATURE") \
+    CODE(0x80131193, bad_input_parameter, "META_E_BAD_INPUT_PARAMETER") \
+    CODE(0x80131196, cannot_resolve_type_ref, "META_E_CANNOTRESOLVETYPEREF") \
+    CODE(0x80131198, string_space_full, "META_E_STRINGSPACE_FULL") \
+    CODE(0x801311C0, attribute_invalid_target, "META_E_CA_INVALID_TARGET") \
+    CODE(0x801311C1, attribute_invalid_value, "META_E_CA_INVALID_VALUE") \
+    CODE(0x801311C2, attribute_invalid_blob, "META_E_CA_INVALID_BLOB") \
+    CODE(0x801311D4, not_in_enc_mode, "META_E_NOT_IN_ENC_MODE") \
     CODE(0x80131350, function_not_compiled, "CORPROF_E_FUNCTION_NOT_COMPILED") \
     CODE(0x80131351, data_incomplete, "CORPROF_E_DATAINCOMPLETE") \
     CODE(0x80131354, function_not_il, "CORPROF_E_FUNCTION_NOT_IL") \
@@ -73,7 +88,9 @@
     CODE(0x80131383, rejit_inlining_disabled, "CORPROF_E_REJIT_INLINING_DISABLED") \
     CODE(0x80131388, suspension_in_progress, "CORPROF_E_SUSPENSION_IN_PROGRESS") \
     CODE(0x80131389, not_gc_object, "CORPROF_E_NOT_GC_OBJECT") \
-    CODE(0x8013138A, module_is_enc, "CORPROF_E_MODULE_IS_ENC")
+    CODE(0x8013138A, module_is_enc, "CORPROF_E_MODULE_IS_ENC") \
+    CODE(0x80131509, invalid_operation, "COR_E_INVALIDOPERATION") \
+    CODE(0x80131515, not_supported, "COR_E_NOTSUPPORTED")
 // clang-format on
 
 namespace clrscope {

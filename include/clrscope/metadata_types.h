@@ -162,4 +162,121 @@ enum class GenericParamAttributes : std::uint32_t {
 template <>
 inline constexpr bool is_flag_set<GenericParamAttributes> = true;
 
+// CorFieldAttr
+enum class FieldAttributes : std::uint32_t {
+    field_access_mask = 0x7,
+    private_scope = 0x0,
+    private_access = 0x1,
+    family_and_assembly = 0x2,
+    assembly = 0x3,
+    family = 0x4,
+    family_or_assembly = 0x5,
+    public_access = 0x6,
+    static_field = 0x10,
+    init_only = 0x20,
+    literal = 0x40,
+    not_serialized = 0x80,
+    has_field_rva = 0x100,
+    special_name = 0x200,
+    rt_special_name = 0x400,
+    has_field_marshal = 0x1000,
+    pinvoke_impl = 0x2000,
+    has_default = 0x8000,
+};
+template <>
+inline constexpr bool is_flag_set<FieldAttributes> = true;
+
+// CorPropertyAttr
+enum class PropertyAttributes : std::uint32_t {
+    none = 0,
+    special_name = 0x200,
+    rt_special_name = 0x400,
+    has_default = 0x1000,
+};
+template <>
+inline constexpr bool is_flag_set<PropertyAttributes> = true;
+
+// CorEventAttr
+enum class EventAttributes : std::uint32_t {
+    none = 0,
+    special_name = 0x200,
+    rt_special_name = 0x400,
+};
+template <>
+inline constexpr bool is_flag_set<EventAttributes> = true;
+
+// CorMethodSemanticsAttr
+enum class MethodSemantics : std::uint32_t {
+    setter = 0x1,
+    getter = 0x2,
+    other = 0x4,
+    add_on = 0x8,
+    remove_on = 0x10,
+    fire = 0x20,
+};
+template <>
+inline constexpr bool is_flag_set<MethodSemantics> = true;
+
+// CorPinvokeMap
+enum class PinvokeAttributes : std::uint32_t {
+    none = 0,
+    no_mangle = 0x1,
+    char_set_mask = 0x6,
+    char_set_ansi = 0x2,
+    char_set_unicode = 0x4,
+    char_set_auto = 0x6,
+    best_fit_mask = 0x30,
+    best_fit_enabled = 0x10,
+    best_fit_disabled = 0x20,
+    supports_last_error = 0x40,
+    call_conv_mask = 0x700,
+    call_conv_winapi = 0x100,
+    call_conv_cdecl = 0x200,
+    call_conv_stdcall = 0x300,
+    call_conv_thiscall = 0x400,
+    call_conv_fastcall = 0x500,
+    throw_on_unmappable_char_mask = 0x3000,
+    throw_on_unmappable_char_enabled = 0x1000,
+    throw_on_unmappable_char_disabled = 0x2000,
+};
+template <>
+inline constexpr bool is_flag_set<PinvokeAttributes> = true;
+
+// CorDeclSecurity
+enum class SecurityAction : std::uint32_t {
+    request = 1,
+    demand = 2,
+    assertion = 3,
+    deny = 4,
+    permit_only = 5,
+    link_time_check = 6,
+    inheritance_check = 7,
+    request_minimum = 8,
+    request_optional = 9,
+    request_refuse = 10,
+    prejit_grant = 11,
+    prejit_denied = 12,
+    non_cas_demand = 13,
+    non_cas_link_demand = 14,
+    non_cas_inheritance = 15,
+};
+
+// CorPEKind
+enum class PeKindFlags : std::uint32_t {
+    none = 0,
+    il_only = 0x1,
+    requires_32_bit = 0x2,
+    pe32_plus = 0x4,
+    unmanaged_32_bit = 0x8,
+    prefers_32_bit = 0x10,
+};
+template <>
+inline constexpr bool is_flag_set<PeKindFlags> = true;
+
+// CorSaveSize
+enum class SaveSize : std::uint32_t {
+    accurate = 0,
+    quick = 1,
+};
+
 }  // namespace clrscope

@@ -3,13 +3,11 @@
 
 #include "clrscope/com/info_types.h"
 #include "clrscope/com/unknown.h"
+#include "clrscope/metadata_enum.h"
 #include "clrscope/metadata_types.h"
 #include "clrscope/tokens.h"
 
 namespace clrscope::com {
-
-// HCORENUM: the state of an enumeration. It starts as `EnumHandle{}` and must go to close_enum.
-enum class EnumHandle : std::uintptr_t {};
 
 struct IMetaDataImport : IUnknown {
     static constexpr Guid iid{"7DAC8207-D3AE-4C75-9B67-92801A497D44"};
@@ -35,26 +33,26 @@ struct IMetaDataImport : IUnknown {
     Method<EnumHandle*, MethodDefToken, ParamDefToken*, U32, U32*> enum_params;
     Method<EnumHandle*, Token, MemberRefToken*, U32, U32*> enum_member_refs;
     Method<EnumHandle*, TypeDefToken, Token*, Token*, U32, U32*> enum_method_impls;
-    Method<EnumHandle*, Token, U32, PermissionToken*, U32, U32*> enum_permission_sets;
+    Method<EnumHandle*, Token, SecurityAction, PermissionToken*, U32, U32*> enum_permission_sets;
     Method<TypeDefToken, const char16_t*, const std::uint8_t*, U32, Token*> find_member;
     Method<TypeDefToken, const char16_t*, const std::uint8_t*, U32, MethodDefToken*> find_method;
     Method<TypeDefToken, const char16_t*, const std::uint8_t*, U32, FieldDefToken*> find_field;
-    Method<TypeRefToken, const char16_t*, const std::uint8_t*, U32, MemberRefToken*> find_member_ref;
+    Method<Token, const char16_t*, const std::uint8_t*, U32, MemberRefToken*> find_member_ref;
     Method<MethodDefToken, TypeDefToken*, char16_t*, U32, U32*, MethodAttributes*, const std::uint8_t**, U32*, U32*,
            MethodImplAttributes*>
         get_method_props;
     Method<MemberRefToken, Token*, char16_t*, U32, U32*, const std::uint8_t**, U32*> get_member_ref_props;
     Method<EnumHandle*, TypeDefToken, PropertyToken*, U32, U32*> enum_properties;
     Method<EnumHandle*, TypeDefToken, EventToken*, U32, U32*> enum_events;
-    Method<EventToken, TypeDefToken*, char16_t*, U32, U32*, U32*, Token*, MethodDefToken*, MethodDefToken*,
+    Method<EventToken, TypeDefToken*, char16_t*, U32, U32*, EventAttributes*, Token*, MethodDefToken*, MethodDefToken*,
            MethodDefToken*, MethodDefToken*, U32, U32*>
         get_event_props;
     Method<EnumHandle*, MethodDefToken, Token*, U32, U32*> enum_method_semantics;
-    Method<MethodDefToken, Token, U32*> get_method_semantics;
+    Method<MethodDefToken, Token, MethodSemantics*> get_method_semantics;
     Method<TypeDefToken, U32*, FieldOffset*, U32, U32*, U32*> get_class_layout;
     Method<Token, const std::uint8_t**, U32*> get_field_marshal;
     Method<Token, U32*, MethodImplAttributes*> get_rva;
-    Method<PermissionToken, U32*, const void**, U32*> get_permission_set_props;
+    Method<PermissionToken, SecurityAction*, const std::uint8_t**, U32*> get_permission_set_props;
     Method<SignatureToken, const std::uint8_t**, U32*> get_sig_from_token;
     Method<ModuleRefToken, char16_t*, U32, U32*> get_module_ref_props;
     Method<EnumHandle*, ModuleRefToken*, U32, U32*> enum_module_refs;
@@ -62,29 +60,30 @@ struct IMetaDataImport : IUnknown {
     Method<Token, const char**> get_name_from_token;
     Method<EnumHandle*, Token*, U32, U32*> enum_unresolved_methods;
     Method<StringToken, char16_t*, U32, U32*> get_user_string;
-    Method<Token, U32*, char16_t*, U32, U32*, ModuleRefToken*> get_pinvoke_map;
+    Method<Token, PinvokeAttributes*, char16_t*, U32, U32*, ModuleRefToken*> get_pinvoke_map;
     Method<EnumHandle*, SignatureToken*, U32, U32*> enum_signatures;
     Method<EnumHandle*, TypeSpecToken*, U32, U32*> enum_type_specs;
     Method<EnumHandle*, StringToken*, U32, U32*> enum_user_strings;
     Method<MethodDefToken, U32, ParamDefToken*> get_param_for_method_index;
     Method<EnumHandle*, Token, Token, CustomAttributeToken*, U32, U32*> enum_custom_attributes;
-    Method<CustomAttributeToken, Token*, Token*, const void**, U32*> get_custom_attribute_props;
+    Method<CustomAttributeToken, Token*, Token*, const std::uint8_t**, U32*> get_custom_attribute_props;
     Method<Token, const char16_t*, TypeRefToken*> find_type_ref;
     Method<Token, TypeDefToken*, char16_t*, U32, U32*, U32*, const std::uint8_t**, U32*, U32*, MethodImplAttributes*,
-           U32*, const void**, U32*>
+           ElementType*, const void**, U32*>
         get_member_props;
-    Method<FieldDefToken, TypeDefToken*, char16_t*, U32, U32*, U32*, const std::uint8_t**, U32*, U32*, const void**,
-           U32*>
+    Method<FieldDefToken, TypeDefToken*, char16_t*, U32, U32*, FieldAttributes*, const std::uint8_t**, U32*,
+           ElementType*, const void**, U32*>
         get_field_props;
-    Method<PropertyToken, TypeDefToken*, char16_t*, U32, U32*, U32*, const std::uint8_t**, U32*, U32*, const void**,
-           U32*, MethodDefToken*, MethodDefToken*, MethodDefToken*, U32, U32*>
+    Method<PropertyToken, TypeDefToken*, char16_t*, U32, U32*, PropertyAttributes*, const std::uint8_t**, U32*,
+           ElementType*, const void**, U32*, MethodDefToken*, MethodDefToken*, MethodDefToken*, U32, U32*>
         get_property_props;
-    Method<ParamDefToken, MethodDefToken*, U32*, char16_t*, U32, U32*, ParamAttributes*, U32*, const void**, U32*>
+    Method<ParamDefToken, MethodDefToken*, U32*, char16_t*, U32, U32*, ParamAttributes*, ElementType*, const void**,
+           U32*>
         get_param_props;
-    Method<Token, const char16_t*, const void**, U32*> get_custom_attribute_by_name;
+    Method<Token, const char16_t*, const std::uint8_t**, U32*> get_custom_attribute_by_name;
     MethodReturning<Bool, Token> is_valid_token;
     Method<TypeDefToken, TypeDefToken*> get_nested_class_props;
-    Method<const void*, U32, U32*> get_native_call_conv_from_sig;
+    Method<const std::uint8_t*, U32, PinvokeAttributes*> get_native_call_conv_from_sig;
     Method<Token, Bool*> is_global;
 };
 
@@ -96,7 +95,7 @@ struct IMetaDataImport2 : IMetaDataImport {
     Method<MethodSpecToken, Token*, const std::uint8_t**, U32*> get_method_spec_props;
     Method<EnumHandle*, GenericParamToken, GenericParamConstraintToken*, U32, U32*> enum_generic_param_constraints;
     Method<GenericParamConstraintToken, GenericParamToken*, Token*> get_generic_param_constraint_props;
-    Method<U32*, U32*> get_pe_kind;
+    Method<PeKindFlags*, U32*> get_pe_kind;
     Method<char16_t*, U32, U32*> get_version_string;
     Method<EnumHandle*, Token, MethodSpecToken*, U32, U32*> enum_method_specs;
 };

@@ -1,4 +1,4 @@
-// The declared interfaces against the runtime's ids, slots and parameter counts.
+// The declared interfaces against the runtime's ids, slots and parameter counts, and a wrapper for every slot.
 #include <gtest/gtest.h>
 
 #include <bit>
@@ -7,7 +7,13 @@
 #include "clr/callback_table.h"
 #include "clrscope/com/callback.h"
 #include "clrscope/com/info.h"
+#include "clrscope/com/metadata_assembly.h"
+#include "clrscope/com/metadata_emit.h"
 #include "clrscope/com/metadata_import.h"
+#include "clrscope/metadata_assembly_emit.h"
+#include "clrscope/metadata_assembly_import.h"
+#include "clrscope/metadata_emit.h"
+#include "clrscope/profiler.h"
 
 namespace clrscope::com {
 namespace {
@@ -68,6 +74,40 @@ TEST(Abi, MethodsHaveTheRuntimesSlotsAndParameterCounts) {
         EXPECT_EQ(fact.parameters, fact.true_parameters) << fact.name;
     }
 }
+
+// Each interface's public class.
+template <class Interface>
+auto wrapper_of() {
+    using std::is_base_of_v, std::type_identity;
+    if constexpr (is_base_of_v<ICorProfilerCallback, Interface>) return type_identity<Profiler>();
+    if constexpr (is_base_of_v<ICorProfilerInfo, Interface>) return type_identity<Runtime>();
+    if constexpr (is_base_of_v<ICorProfilerObjectEnum, Interface>) return type_identity<Enumerator<ObjectId>>();
+    if constexpr (is_base_of_v<ICorProfilerFunctionEnum, Interface>)
+        return type_identity<Enumerator<FunctionVersion>>();
+    if constexpr (is_base_of_v<ICorProfilerModuleEnum, Interface>) return type_identity<Enumerator<ModuleId>>();
+    if constexpr (is_base_of_v<ICorProfilerMethodEnum, Interface>) return type_identity<Enumerator<ModuleMethod>>();
+    if constexpr (is_base_of_v<ICorProfilerThreadEnum, Interface>) return type_identity<Enumerator<ThreadId>>();
+    if constexpr (is_base_of_v<ICorProfilerFunctionControl, Interface>) return type_identity<FunctionControl>();
+    if constexpr (is_base_of_v<IMethodMalloc, Interface>) return type_identity<MethodMalloc>();
+    if constexpr (is_base_of_v<IMetaDataImport, Interface>) return type_identity<MetaDataImport>();
+    if constexpr (is_base_of_v<IMetaDataEmit, Interface>) return type_identity<MetaDataEmit>();
+    if constexpr (is_base_of_v<IMetaDataAssemblyImport, Interface>) return type_identity<MetaDataAssemblyImport>();
+    if constexpr (is_base_of_v<IMetaDataAssemblyEmit, Interface>) return type_identity<MetaDataAssemblyEmit>();
+}
+
+template <class Interface>
+using WrapperOf = typename decltype(wrapper_of<Interface>())::type;
+
+// Every slot has a wrapper of its name, or this file does not compile.
+// A using-declaration can name a template or an overloaded member, as a pointer cannot.
+#define ABI_INTERFACE(...)
+#define ABI_SLOT(Name, method, slot, count)     \
+    struct Name##Slot##slot : WrapperOf<Name> { \
+        using WrapperOf<Name>::method;          \
+    };
+#include "abi_facts.inc"
+#undef ABI_SLOT
+#undef ABI_INTERFACE
 
 TEST(Abi, EveryCallbackSlotIsFilled) {
     const auto slots =

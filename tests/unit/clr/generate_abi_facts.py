@@ -6,8 +6,6 @@ import re
 import sys
 from pathlib import Path
 
-UNDECLARED = {"IMetaDataEmit", "IMetaDataEmit2", "IMetaDataAssemblyImport", "IMetaDataAssemblyEmit"}
-
 # In corprof.idl these annotate a buffer with _Out_writes_to_(size, *count), and the table took that comma for another
 # parameter. The counts here are the IDL's.
 PARAMETER_COUNTS = {
@@ -30,8 +28,7 @@ def snake_case(name: str) -> str:
 def main(table: Path) -> None:
     interfaces: dict[str, list[dict[str, str]]] = {}
     for row in csv.DictReader(table.read_text().splitlines(), delimiter="\t"):
-        if row["interface"] not in UNDECLARED:
-            interfaces.setdefault(row["interface"], []).append(row)
+        interfaces.setdefault(row["interface"], []).append(row)
     print("// The runtime's interface ids, slots and parameter counts. Written by generate_abi_facts.py.")
     for name, rows in interfaces.items():
         print(f'ABI_INTERFACE({name}, {rows[0]["base"]}, "{rows[0]["iid"].lower()}", {int(rows[-1]["slot"]) + 1})')
