@@ -1,6 +1,7 @@
 # In the order that includes point: a component uses only those above it.
 add_subdirectory(base)
 add_subdirectory(metadata)
+add_subdirectory(il)
 add_subdirectory(clr)
 add_subdirectory(recording)
 add_subdirectory(channel)
