@@ -8,5 +8,6 @@
 #include "clrscope/metadata_emit.h"
 #include "clrscope/names.h"
 #include "clrscope/profiler.h"
+#include "clrscope/rewriting_profiler.h"
 #include "clrscope/runtime.h"
 #include "clrscope/text.h"

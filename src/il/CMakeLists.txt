@@ -3,4 +3,3 @@ clrscope_component(il
         blocks.cpp body.cpp call_shape.cpp decode.cpp encode.cpp instruction.cpp listing.cpp opcodes.cpp problem.cpp
         stack_depth.cpp wrap.cpp
     USES clrscope_metadata)
-target_include_directories(clrscope_il PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -94,6 +94,13 @@ uint32_t Blocks::block_outside_entered_tries(uint32_t from, uint32_t to) const {
     return block;
 }
 
+bool Blocks::is_within(uint32_t line, std::initializer_list<Kind> kinds) const {
+    for (uint32_t block = innermost_[line]; block != 0; block = blocks_[block].parent) {
+        if (std::ranges::count(kinds, blocks_[block].kind) != 0) return true;
+    }
+    return false;
+}
+
 void Blocks::check_leave(uint32_t from, uint32_t to) const {
     const uint32_t goal = block_outside_entered_tries(from, to);
     for (uint32_t index = innermost_[from]; index != goal; index = blocks_[index].parent) {
@@ -138,6 +145,10 @@ void Blocks::check_line(uint32_t number) const {
     }
     if (line.op == Op::endfilter && (block.kind != Kind::filter || number + 1 != block.end)) {
         throw problem_at(line, "is not at the end of a filter");
+    }
+    if (line.op == Op::rethrow && !is_within(number, {Kind::catcher})) throw problem_at(line, "is not in a catch");
+    if (line.op == Op::localloc && is_within(number, {Kind::catcher, Kind::cleanup, Kind::filter})) {
+        throw problem_at(line, "is inside a handler");
     }
 }
 

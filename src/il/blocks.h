@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <vector>
 
 #include "il/listing.h"
@@ -36,6 +37,7 @@ private:
     std::vector<Block> blocks_of_regions() const;
     void nest(const std::vector<Block>& blocks);
     uint32_t block_outside_entered_tries(uint32_t from, uint32_t to) const;
+    bool is_within(uint32_t line, std::initializer_list<Kind> kinds) const;
     void check_leave(uint32_t from, uint32_t to) const;
     void check_line(uint32_t number) const;
 

@@ -40,6 +40,16 @@ Instruction with_number(uint16_t number, Op form_for_0, Op short_form, Op long_f
     return number < 4 ? Instruction{nth_after(form_for_0, number)} : with_number(number, short_form, long_form);
 }
 
+bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
+
+std::optional<uint16_t> number_in(const Operand& operand) {
+    const auto* const number = std::get_if<int64_t>(&operand);
+    return number ? std::optional(static_cast<uint16_t>(*number)) : std::nullopt;
+}
+
+// Of a form that has 0, 1, 2 or 3 in its name.
+uint16_t number_in(Op op) { return (static_cast<unsigned>(op) - static_cast<unsigned>(Op::ldarg_0)) % 4; }
+
 }  // namespace
 
 Token Instruction::token() const {
@@ -51,6 +61,19 @@ std::span<const Label> Instruction::targets() const {
     if (const auto* const one = std::get_if<Label>(&operand)) return {one, 1};
     if (const auto* const many = std::get_if<std::vector<Label>>(&operand)) return *many;
     return {};
+}
+
+std::optional<uint16_t> Instruction::argument() const {
+    if (is_between(op, Op::ldarg_0, Op::ldarg_3)) return number_in(op);
+    if (is_between(op, Op::ldarg_s, Op::starg_s) || is_between(op, Op::ldarg, Op::starg)) return number_in(operand);
+    return std::nullopt;
+}
+
+std::optional<Local> Instruction::local() const {
+    if (is_between(op, Op::ldloc_0, Op::stloc_3)) return Local{number_in(op)};
+    if (!is_between(op, Op::ldloc_s, Op::stloc_s) && !is_between(op, Op::ldloc, Op::stloc)) return std::nullopt;
+    const std::optional<uint16_t> number = number_in(operand);
+    return number ? std::optional(Local{*number}) : std::nullopt;
 }
 
 bool Instruction::has_prefix(Op prefix) const {
@@ -66,6 +89,11 @@ std::string to_string(const Instruction& instruction) {
         text += ' ';
     }
     return text + name_of_op(instruction.op) + std::visit(OperandSpeller(), instruction.operand);
+}
+
+Code operator+(Code first, const Code& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
 }
 
 Instruction detail::prefixed(Prefix prefix, Instruction instruction) {

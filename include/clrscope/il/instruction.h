@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -38,6 +39,9 @@ struct Instruction {
     Token token() const;
     // One for a branch, any number for a switch, and otherwise none.
     std::span<const Label> targets() const;
+    // The one that it loads, stores or takes the address of, in any of the forms.
+    std::optional<std::uint16_t> argument() const;
+    std::optional<Local> local() const;
     bool has_prefix(Op prefix) const;
 
     bool operator==(const Instruction&) const = default;
@@ -48,5 +52,8 @@ std::string to_string(const Instruction& instruction);
 
 // What an edit inserts. A label among the instructions marks the place of the one after it.
 using Code = std::vector<std::variant<Instruction, Label>>;
+
+// One after the other: `Code{op::ldarg_0()} + call`.
+Code operator+(Code first, const Code& second);
 
 }  // namespace clrscope::il

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -22,11 +23,15 @@ std::string to_string(const Problem& problem);
 // What a failed Outcome throws.
 class ProblemError : public HResultError {
 public:
-    explicit ProblemError(const Problem& problem) : HResultError(problem.code), text_(to_string(problem)) {}
+    explicit ProblemError(const Problem& problem)
+        : HResultError(problem.code), text_(to_string(problem)), problem_(std::make_shared<Problem>(problem)) {}
     const char* what() const noexcept override { return text_.what(); }
+    const Problem& problem() const noexcept { return *problem_; }
 
 private:
-    std::runtime_error text_;  // copies without throwing, as an exception must
+    // Both copy without throwing, as an exception must.
+    std::runtime_error text_;
+    std::shared_ptr<const Problem> problem_;
 };
 
 // It is a Result, so a callback can return it; only the code goes on then.
