@@ -40,6 +40,7 @@ public:
     static Result<Runtime> from(com::Object* info);
 
     int info_version() const { return info_version_; }
+    bool operator==(const Runtime&) const = default;
 
     // Calls a slot of <clrscope/com/info.h> as it is declared.
     template <class Info, class... Parameters, class... Arguments>

@@ -15,3 +15,5 @@ add_library(test_profilers MODULE ${sources})
 target_link_libraries(test_profilers PRIVATE counted_library nlohmann_json::nlohmann_json)
 target_compile_options(test_profilers PRIVATE -O0)
 target_link_options(test_profilers PRIVATE --coverage LINKER:-z,defs)
+# A unique symbol of the standard library's headers would keep it mapped after a detach.
+target_compile_options(test_profilers PRIVATE -fno-gnu-unique)

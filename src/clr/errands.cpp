@@ -1,0 +1,105 @@
+// Starts errands, and joins their threads.
+#include "clr/errands.h"
+
+#include <atomic>
+#include <chrono>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "clr/barrier.h"
+#include "clrscope/com/info.h"
+
+namespace clrscope::clr {
+namespace {
+
+// An errand may need a lock of the runtime that the thread waiting for it holds.
+constexpr std::chrono::seconds errand_patience{5};
+
+constinit std::atomic<bool> is_unloading = false;
+
+class Errands {
+public:
+    // Runs when the runtime unloads the library, and when the process exits, which an errand must not prevent.
+    ~Errands() {
+        is_unloading = true;
+        for (Errand& errand : take([](const Errand&) { return true; })) {
+            errand.ends_within(errand_patience) ? errand.thread.join() : errand.thread.detach();
+        }
+    }
+
+    std::shared_future<Status> start(std::packaged_task<Status()> task) {
+        std::list<Errand> added(1);
+        const std::shared_future<Status> status = added.front().status = task.get_future();
+        added.front().thread = std::thread(std::move(task));
+
+        const std::lock_guard lock(mutex_);
+        errands_.splice(errands_.end(), added);
+        return status;
+    }
+
+    // A thread that the runtime has met cannot exit during a collection, so a callback must not call this.
+    void join_finished() {
+        for (Errand& errand : take([](const Errand& listed) { return listed.ends_within({}); })) errand.thread.join();
+    }
+
+private:
+    struct Errand {
+        std::thread thread;
+        std::shared_future<Status> status;
+
+        bool ends_within(std::chrono::seconds time) const { return status.wait_for(time) == std::future_status::ready; }
+    };
+
+    std::list<Errand> take(bool (*is_wanted)(const Errand&)) {
+        std::list<Errand> taken;
+        const std::lock_guard lock(mutex_);
+        for (auto next = errands_.begin(); next != errands_.end();) {
+            const auto errand = next++;
+            if (is_wanted(*errand)) taken.splice(taken.end(), errands_, errand);
+        }
+        return taken;
+    }
+
+    std::mutex mutex_;
+    std::list<Errand> errands_;
+};
+
+Errands& errands() {
+    static Errands all;
+    return all;
+}
+
+// Outside callbacks the runtime refuses both of these calls or neither. In a hook, a collection or an event's delivery
+// it refuses only the one that could start a collection.
+bool is_in_callback_that_must_not_wait(const Runtime& runtime) {
+    com::U32 unused = 0;
+    return runtime.call(&com::ICorProfilerInfo4::get_rejit_ids, FunctionId{}, 0U, &unused, nullptr) ==
+               HResult::unsupported_call_sequence &&
+           !failed(runtime.call(&com::ICorProfilerInfo3::get_string_layout2, &unused, &unused));
+}
+
+}  // namespace
+
+std::shared_future<Status> start_errand(const char* name, std::function<Status()> work) {
+    Errands& all = errands();
+    return all.start(std::packaged_task<Status()>([&all, name, work = std::move(work)]() -> Status {
+        try {
+            if (!is_unloading) all.join_finished();
+            return work();
+        } catch (...) {
+            return report_exception(name);
+        }
+    }));
+}
+
+Status run_errand(const Runtime& runtime, const char* name, std::function<Status()> work) {
+    const std::shared_future<Status> status = start_errand(name, std::move(work));
+    if (is_in_callback_that_must_not_wait(runtime) || status.wait_for(errand_patience) != std::future_status::ready)
+        return HResult::ok_false;
+    return status.get();
+}
+
+bool is_library_unloading() { return is_unloading; }
+
+}  // namespace clrscope::clr
