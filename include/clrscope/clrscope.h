@@ -12,6 +12,7 @@
 #include "clrscope/metadata_assembly_import.h"
 #include "clrscope/metadata_emit.h"
 #include "clrscope/names.h"
+#include "clrscope/object_handle.h"
 #include "clrscope/profiler.h"
 #include "clrscope/rewriting_profiler.h"
 #include "clrscope/runtime.h"

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <iterator>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "clrscope/com/enumerators.h"
@@ -63,11 +64,18 @@ public:
     // Empty after the last item.
     Result<std::optional<Item>> next() const {
         Item item{};
+        return next({&item, 1}).transform([&](std::span<Item> filled) {
+            return filled.empty() ? std::nullopt : std::optional(item);
+        });
+    }
+
+    // Fills `items`, and returns the part that it filled.
+    Result<std::span<Item>> next(std::span<Item> items) const {
         std::uint32_t fetched = 0;
-        const HResult code = enumerator_.call(&Interface::next, 1U, &item, &fetched);
-        if (failed(code)) return code;
-        if (fetched == 0) return std::nullopt;
-        return item;
+        const auto capacity = static_cast<std::uint32_t>(items.size());
+        return Status(enumerator_.call(&Interface::next, capacity, items.data(), &fetched)).transform([&] {
+            return items.first(fetched);
+        });
     }
 
     Status reset() const { return enumerator_.call(&Interface::reset); }
@@ -80,7 +88,7 @@ public:
         return Status(enumerator_.call(&Interface::get_count, &count)).transform([&] { return count; });
     }
 
-    // The same list with a position of its own.
+    // The same list with a position of its own, which is at the start.
     Result<Enumerator> clone() const {
         com::ObjectOf<Interface>* copy = nullptr;
         return Status(enumerator_.call(&Interface::clone, &copy)).transform([&] {

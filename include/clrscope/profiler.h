@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -202,10 +203,13 @@ protected:
 
 private:
     friend struct detail::CallbackObject;
+    friend class ObjectHandle;
 
     ProfilerOptions options_;
     Runtime runtime_;
     std::atomic<bool> is_kept_alive_ = false;
+    // Shared with the handles, which may outlive both the runtime's interface and this object.
+    const std::shared_ptr<std::atomic<bool>> is_released_ = std::make_shared<std::atomic<bool>>(false);
 };
 
 }  // namespace clrscope

@@ -3,6 +3,8 @@
 
 #include <optional>
 #include <stdexcept>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -14,6 +16,8 @@ namespace clrscope {
 class HResultError : public std::runtime_error {
 public:
     explicit HResultError(HResult code) : std::runtime_error(to_string(code)), code_(code) {}
+    HResultError(HResult code, std::string_view context)
+        : std::runtime_error(std::string(context) + ": " + to_string(code)), code_(code) {}
     HResult code() const noexcept { return code_; }
 
 private:
@@ -56,6 +60,10 @@ public:
     // Throws HResultError on failure.
     constexpr void check() const {
         if (!has_value()) throw HResultError(code_);
+    }
+    // The same, with `context` in front of the code's name.
+    constexpr void expect(std::string_view context) const {
+        if (!has_value()) throw HResultError(code_, context);
     }
     constexpr void value() const { check(); }
 
@@ -108,6 +116,16 @@ public:
     // By value, so that `for (auto item : call().value())` does not dangle.
     constexpr T value() && {
         check();
+        return std::move(*value_);
+    }
+
+    // The value. A failure throws with `context` in front of the code's name.
+    constexpr const T& expect(std::string_view context) const& {
+        status().expect(context);
+        return *value_;
+    }
+    constexpr T expect(std::string_view context) && {
+        status().expect(context);
         return std::move(*value_);
     }
 

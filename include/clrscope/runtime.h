@@ -194,7 +194,7 @@ public:
     // None once a weak handle's object has been collected.
     Result<ObjectId> get_object_id_from_handle(ObjectHandleId handle) const;
 
-    // Hooks as the runtime calls them, with no barrier for exceptions. All but the last kind must keep every register.
+    // Hooks as the runtime calls them, with no barrier for exceptions. Those of hooks3 must keep every register.
     Status set_function_id_mapper(com::FunctionIdMapper* mapper) const;
     Status set_function_id_mapper2(com::FunctionIdMapper2* mapper, void* state) const;
     Status set_enter_leave_function_hooks(com::FunctionEnter* enter, com::FunctionLeave* leave,

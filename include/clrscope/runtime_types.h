@@ -85,7 +85,7 @@ struct ArrayObjectInfo {
 };
 
 struct FunctionInfo {
-    ClassId class_id{};  // may be none for code that generic instantiations share
+    ClassId class_id{};  // get_function_info gives none for a generic class
     ModuleId module{};
     MethodDefToken token{};
 };

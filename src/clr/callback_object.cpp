@@ -12,7 +12,10 @@ CallbackObject::CallbackObject(const ProfilerClass& declared)
       reads_thread_names(declared.reads_thread_names) {}
 
 CallbackObject::~CallbackObject() {
+    // The runtime's interface outlasts the profiler's destructor, and no more.
+    const auto is_released = profiler->is_released_;
     if (!profiler->is_kept_alive_) delete profiler;
+    *is_released = true;
 }
 
 Status CallbackObject::accept_runtime(com::Object* info) {

@@ -1,6 +1,7 @@
 // The shapes that the calls of ICorProfilerInfo share.
 #pragma once
 
+#include <algorithm>
 #include <exception>
 #include <span>
 #include <tuple>
@@ -48,6 +49,9 @@ com::U32 count_of(const Items& items) {
     return static_cast<com::U32>(items.size());
 }
 
+// The runtime reads through every type argument unchecked.
+inline bool has_none(std::span<const ClassId> classes) { return std::ranges::count(classes, ClassId{}) != 0; }
+
 // Carries a visitor through the runtime's frames, which no exception may cross.
 template <class Item>
 class Walk {
@@ -57,7 +61,7 @@ public:
     // Whether to go on.
     static bool visit(void* state, Item item) noexcept {
         auto& walk = *static_cast<Walk*>(state);
-        // The runtime goes on to an object's next run of fields whatever it was told.
+        // A server GC goes on to its next heap whatever it was told.
         if (walk.is_over_) return false;
         walk.is_over_ = true;
         try {

@@ -12,6 +12,7 @@ Result<ClassId> Runtime::get_class_from_token(ModuleId module, TypeDefToken type
 
 Result<ClassId> Runtime::get_class_from_token_and_type_args(ModuleId module, TypeDefToken type,
                                                             std::span<const ClassId> type_arguments) const {
+    if (has_none(type_arguments)) return HResult::invalid_argument;
     return get_one(*this, &ICorProfilerInfo2::get_class_from_token_and_type_args, module, type,
                    count_of(type_arguments), type_arguments.data());
 }

@@ -34,6 +34,7 @@ Result<FunctionId> Runtime::get_function_from_token(ModuleId module, Token metho
 
 Result<FunctionId> Runtime::get_function_from_token_and_type_args(ModuleId module, MethodDefToken method, ClassId owner,
                                                                   std::span<const ClassId> type_arguments) const {
+    if (has_none(type_arguments)) return HResult::invalid_argument;
     return get_one(*this, &ICorProfilerInfo2::get_function_from_token_and_type_args, module, method, owner,
                    count_of(type_arguments), type_arguments.data());
 }

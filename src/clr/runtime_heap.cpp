@@ -48,6 +48,7 @@ Result<ArrayObjectInfo> Runtime::get_array_object_info(ObjectId array) const {
 }
 
 Result<GenerationRange> Runtime::get_object_generation(ObjectId object) const {
+    if (object == ObjectId{}) return HResult::invalid_argument;
     return get_one(*this, &ICorProfilerInfo2::get_object_generation, object);
 }
 
@@ -56,6 +57,7 @@ Result<bool> Runtime::is_frozen_object(ObjectId object) const {
 }
 
 Status Runtime::enumerate_object_references(ObjectId object, FunctionRef<bool(const ObjectId&)> visitor) const {
+    if (object == ObjectId{}) return HResult::invalid_argument;
     Walk walk(visitor);
     return walk.finish(call(&ICorProfilerInfo10::enumerate_object_references, object, visit_reference, &walk));
 }

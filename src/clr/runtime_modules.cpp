@@ -23,6 +23,11 @@ Result<Info> read_module(Ask ask) {
     return filled_if(status, info);
 }
 
+// For a Reflection.Emit module the runtime returns the module's flag where it means the error, and that reads as success.
+HResult symbols_code(HResult code) {
+    return code == static_cast<HResult>(ModuleFlags::dynamic) ? HResult::module_is_dynamic : code;
+}
+
 }  // namespace
 
 Result<AppDomainInfo> Runtime::get_app_domain_info(AppDomainId app_domain) const {
@@ -62,12 +67,15 @@ Result<std::vector<AppDomainId>> Runtime::get_app_domains_containing_module(Modu
 }
 
 Result<U32> Runtime::get_in_memory_symbols_length(ModuleId module) const {
-    return get_one(*this, &ICorProfilerInfo7::get_in_memory_symbols_length, module);
+    U32 length = 0;
+    return filled_if(symbols_code(call(&ICorProfilerInfo7::get_in_memory_symbols_length, module, &length)), length);
 }
 
 Result<Blob> Runtime::read_in_memory_symbols(ModuleId module, U32 offset, std::span<std::uint8_t> bytes) const {
-    return get_one(*this, &ICorProfilerInfo7::read_in_memory_symbols, module, offset, bytes.data(), count_of(bytes))
-        .transform([&](U32 size) { return Blob(bytes.first(size)); });
+    U32 size = 0;
+    const HResult code =
+        call(&ICorProfilerInfo7::read_in_memory_symbols, module, offset, bytes.data(), count_of(bytes), &size);
+    return Status(symbols_code(code)).transform([&] { return Blob(bytes.first(size)); });
 }
 
 Status Runtime::apply_meta_data(ModuleId module) const { return call(&ICorProfilerInfo7::apply_meta_data, module); }

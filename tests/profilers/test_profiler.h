@@ -43,6 +43,15 @@ public:
 // Adds a line to what the test reads with `run.seen(kind)`.
 void note(std::string_view kind, const Json& facts);
 
+// Gives the subject's Truth.Ask() its result.
+inline void answer(Values values, std::uint64_t result) { *reinterpret_cast<std::uint64_t*>(values[0]) = result; }
+
+// Reads the profiled process.
+template <class Value>
+Value read_at(auto address, std::size_t offset = 0) {
+    return *reinterpret_cast<const Value*>(static_cast<Address>(address) + offset);
+}
+
 // Many calls are refused on a managed thread outside a callback. What `work` throws is logged, which fails the test.
 void on_native_thread(FunctionRef<void()> work);
 

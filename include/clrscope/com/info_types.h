@@ -61,6 +61,7 @@ using FunctionLeave3WithInfo = FunctionEnter3WithInfo;
 using FunctionTailcall3WithInfo = FunctionEnter3WithInfo;
 using StackSnapshotCallback = HResult CLRSCOPE_CALL(FunctionId, Address ip, FrameInfo, U32 context_size,
                                                     std::uint8_t* context, void* state);
+// The runtime declares these two with BOOL and calls them as returning a C++ bool, so they must return 0 or 1.
 using ObjectReferenceCallback = Bool CLRSCOPE_CALL(ObjectId root, ObjectId* reference, void* state);
 using ObjectCallback = Bool CLRSCOPE_CALL(ObjectId, void* state);
 using EventPipeProviderCallback = void CLRSCOPE_CALL(const std::uint8_t* source_id, U32 is_enabled, std::uint8_t level,

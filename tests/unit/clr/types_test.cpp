@@ -36,6 +36,18 @@ TEST(Result, ThrowsItsCodeByName) {
     EXPECT_EQ(to_string(HResult{0x80991234}), "0x80991234");
 }
 
+TEST(Result, ThrowsWithItsContext) {
+    EXPECT_EQ(*Result<std::unique_ptr<int>>(std::make_unique<int>(7)).expect("the cart"), 7);
+    try {
+        const Result<int> count = HResult::pointer;
+        count.expect("counting the carts");
+        FAIL();
+    } catch (const HResultError& error) {
+        EXPECT_EQ(error.code(), HResult::pointer);
+        EXPECT_STREQ(error.what(), "counting the carts: E_POINTER (0x80004003)");
+    }
+}
+
 TEST(Result, ASuccessCodeIsNotAValue) {
     EXPECT_EQ(Result<int>(HResult::ok).error(), HResult::unexpected);
     EXPECT_TRUE(Status(HResult::ok_false));
