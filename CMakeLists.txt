@@ -5,10 +5,13 @@ option(CLRSCOPE_TESTS "Build the tests and benchmarks" OFF)
 option(CLRSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/settings.cmake)
+include(cmake/clrscope-profiler.cmake)
 add_subdirectory(src)
 include(cmake/package.cmake)
+install(FILES cmake/clrscope-profiler.cmake DESTINATION ${package_folder} COMPONENT library)
 
 if(CLRSCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(benchmarks)
 endif()

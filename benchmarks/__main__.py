@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from benchmarks import accuracy, footprint, slowdown, stacks, tiers
+from benchmarks import accuracy, callbacks, footprint, slowdown, stacks, tiers
 from benchmarks.support import machine, page
 from benchmarks.support.table import Table
 
@@ -15,6 +15,7 @@ BENCHMARKS: dict[str, Callable[[bool], list[Table]]] = {
     "stacks": stacks.run,
     "footprint": footprint.run,
     "tiers": tiers.run,
+    "callbacks": callbacks.run,
 }
 
 
@@ -27,11 +28,11 @@ def main() -> None:
     # Leaves through the workspaces, which end the processes that they started.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
-    setting = machine.describe()
-    if options.quick:
-        setting += " **A quick run: too short for its figures and verdicts to mean anything.**"
     for name in options.names or BENCHMARKS:
         print(f"==> Measuring: {name}", file=sys.stderr)
+        setting = machine.describe(machine.compiler() if name == "callbacks" else machine.profilers())
+        if options.quick:
+            setting += " **A quick run: too short for its figures and verdicts to mean anything.**"
         results = "\n\n".join([*map(str, BENCHMARKS[name](options.quick)), setting])
         print(f"## {name.capitalize()}\n\n{results}\n", flush=True)
         if options.write:

@@ -16,17 +16,28 @@ from testbed.workspace import Workspace
 _CLOCK_MONOTONIC_COARSE = 6
 
 
-def describe() -> str:
+def describe(versions: str) -> str:
     processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[0]
     tick_hz = round(1 / time.clock_getres(_CLOCK_MONOTONIC_COARSE))
+    return (
+        f"Measured on {processor}, {len(os.sched_getaffinity(0))} cores, Linux {platform.release()} with a "
+        f"{tick_hz} Hz tick; {versions}."
+    )
+
+
+def profilers() -> str:
     with Workspace() as workspace:
         program = NEWEST.scenario("steady")
         runtime = program.finish(program.start(workspace))["runtime"]
     return (
-        f"Measured on {processor}, {len(os.sched_getaffinity(0))} cores, Linux {platform.release()} with a "
-        f"{tick_hz} Hz tick; .NET {runtime}, clrscope {_version(layout.TOOL)}, "
-        f"dotnet-trace {_version(dotnet_trace_path())}, perf {_version('perf')}."
+        f".NET {runtime}, clrscope {_version(layout.TOOL)}, "
+        f"dotnet-trace {_version(dotnet_trace_path())}, perf {_version('perf')}"
     )
+
+
+def compiler() -> str:
+    path = Path(re.findall(r"CMAKE_CXX_COMPILER:\w+=(.*)", (layout.BUILD / "CMakeCache.txt").read_text())[0])
+    return f"{path.resolve().name} {_version(path)}"
 
 
 def _version(program: Path | str) -> str:

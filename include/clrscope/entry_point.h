@@ -18,12 +18,21 @@
 #define CLRSCOPE_PROFILER(Class, class_id)                                                                \
     extern "C" CLRSCOPE_EXPORT ::clrscope::HResult CLRSCOPE_CALL DllGetClassObject(                       \
         const ::clrscope::Guid* wanted, const ::clrscope::Guid* iid, ::clrscope::com::Object** factory) { \
-        constexpr auto declared = ::clrscope::detail::profiler_class<Class>(::clrscope::Guid(class_id));  \
+        static constexpr ::clrscope::detail::ClassIdMark mark{.id = ::clrscope::Guid(class_id)};          \
+        [[maybe_unused]] const void* volatile keeps_mark_in_file = &mark;                                 \
+        constexpr auto declared = ::clrscope::detail::profiler_class<Class>(mark.id);                     \
         return ::clrscope::detail::get_class_object(declared, wanted, iid, factory);                      \
     }                                                                                                     \
     static_assert(std::derived_from<Class, ::clrscope::Profiler>)
 
 namespace clrscope::detail {
+
+// `clrscope run` finds the class id by searching the library's data for this label, which needs no symbol or section
+// and so suits any file format. Every version must agree on it.
+struct ClassIdMark {
+    char label[32] = "clrscope: the profiler's CLSID";
+    Guid id;
+};
 
 struct ProfilerClass {
     Guid id;

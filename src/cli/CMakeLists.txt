@@ -35,13 +35,15 @@ add_executable(clrscope
     ps_command.cpp
     record_command.cpp
     report_command.cpp
+    run_command.cpp
     sampling_options.cpp
     selection_options.cpp
+    target_options.cpp
 )
 target_link_libraries(clrscope PRIVATE
     clrscope_cli
     CLI11::CLI11
 )
-add_dependencies(clrscope clrscope-agent)
+add_dependencies(clrscope clrscope-agent clrscope-loader)
 set_target_properties(clrscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS clrscope RUNTIME DESTINATION bin)

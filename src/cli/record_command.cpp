@@ -1,7 +1,6 @@
 // `clrscope record`: samples a running or a launched program.
 #include <CLI/CLI.hpp>
 #include <filesystem>
-#include <limits>
 #include <memory>
 
 #include "cli/command.h"
@@ -9,17 +8,15 @@
 #include "cli/record_output.h"
 #include "cli/sampling_options.h"
 #include "cli/summary.h"
+#include "cli/target_options.h"
 #include "target/attach.h"
-#include "target/discovery.h"
 
 namespace clrscope::cli {
 namespace {
 
 struct RecordOptions {
-    Pid pid = 0;
-    std::string name;
+    TargetOptions target;
     std::string output;
-    Arguments misplaced;
     SamplingOptions sampling;
 };
 
@@ -51,7 +48,7 @@ Expected<> record_to_file(target::Session& session, target::Launch* launch, Reco
 }
 
 Expected<int> record_running(const RecordOptions& options, const channel::Settings& settings) {
-    const auto pid = options.pid != 0 ? options.pid : target::find_process(options.name);
+    const auto pid = options.target.running_process();
     if (!pid) return fail(pid.error());
     const std::string program = program_name(command_line_of(*pid));
     auto output = RecordOutput::open(options.output, program, *pid);
@@ -72,7 +69,8 @@ Expected<int> record_launched(const RecordOptions& options, const channel::Setti
     target::Signals signals;
     auto output = RecordOutput::open(options.output, program_name(command), 0);
     if (!output) return fail(output.error());
-    auto launch = target::Launch::start(command, signals);
+    auto launch = target::recording_plan().and_then(
+        [&](const target::LaunchPlan& plan) { return target::Launch::start(command, plan, signals); });
     if (!launch) return fail(launch.error());
 
     const auto recorded = output->name_after(launch->pid()).and_then([&] {
@@ -86,15 +84,8 @@ Expected<int> record_launched(const RecordOptions& options, const channel::Setti
 }
 
 Expected<int> run_record(const RecordOptions& options, const Arguments& command) {
-    if (!options.misplaced.empty()) {
-        return fail_usage("a command to launch goes after --",
-                          "Write: clrscope record -- " + shell_command(options.misplaced));
-    }
-    const int targets = (options.pid != 0 ? 1 : 0) + (options.name.empty() ? 0 : 1) + (command.empty() ? 0 : 1);
-    if (targets != 1) {
-        return fail_usage("record takes one target",
-                          "Give -p PID, -n NAME or -- COMMAND. `clrscope ps` lists running programs.");
-    }
+    if (const auto checked = options.target.check(command, target::record_invocation); !checked)
+        return fail(checked.error());
     return options.sampling.settings().and_then([&](const channel::Settings& settings) {
         return command.empty() ? record_running(options, settings) : record_launched(options, settings, command);
     });
@@ -105,17 +96,12 @@ Expected<int> run_record(const RecordOptions& options, const Arguments& command)
 Command add_record_command(CLI::App& app) {
     const auto options = std::make_shared<RecordOptions>();
     CLI::App& parser = *app.add_subcommand("record", "Sample where a running or launched program uses the CPU");
-    parser.add_option("-p,--pid", options->pid, "Attach to this process")
-        ->type_name("PID")
-        ->check(CLI::Range(1, std::numeric_limits<Pid>::max()).description(""));
-    parser.add_option("-n,--name", options->name, "Attach to the process or entry assembly of this name")
-        ->type_name("NAME");
+    options->target.add_to(parser);
     parser
         .add_option("-o,--output", options->output,
                     "The recording, or an export beside it; NAME-PID-TIME.clrscope by default")
         ->type_name("FILE");
     options->sampling.add_to(parser);
-    parser.add_option("COMMAND", options->misplaced, "After --, a command to launch")->type_name("");
     parser.footer(record_examples);
     return {&parser, [options](const Arguments& after_dashes) { return run_record(*options, after_dashes); }};
 }

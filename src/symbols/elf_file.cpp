@@ -1,4 +1,4 @@
-// An open ELF file: its identity and the function symbols that it lists.
+// An open ELF file: its identity, its segments and the function symbols that it lists.
 #include "symbols/elf_file.h"
 
 #include <elfutils/libdwelf.h>
@@ -15,6 +15,30 @@ namespace {
 bool is_function(const GElf_Sym& symbol) {
     const int type = GELF_ST_TYPE(symbol.st_info);
     return (type == STT_FUNC || type == STT_GNU_IFUNC) && symbol.st_shndx != SHN_UNDEF && symbol.st_size != 0;
+}
+
+GElf_Ehdr header_of(Elf* elf) {
+    GElf_Ehdr header{};
+    gelf_getehdr(elf, &header);
+    return header;
+}
+
+// Calls `visit(symbol, name)` for each entry of the sections of that type. Returns whether there was such a section.
+bool visit_symbols(Elf* elf, GElf_Word section_type, const auto& visit) {
+    bool found = false;
+    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+        GElf_Shdr header;
+        if (gelf_getshdr(section, &header) == nullptr || header.sh_type != section_type) continue;
+        found = true;
+        Elf_Data* const entries = elf_getdata(section, nullptr);
+        GElf_Sym symbol;
+        for (int index = 0; gelf_getsym(entries, index, &symbol) != nullptr; ++index) {
+            const char* const text = elf_strptr(elf, header.sh_link, symbol.st_name);
+            const std::string_view name = text != nullptr ? text : "";
+            visit(symbol, name.substr(0, name.find('@')));
+        }
+    }
+    return found;
 }
 
 }  // namespace
@@ -48,6 +72,42 @@ std::optional<ElfFile> ElfFile::own_vdso() {
     return file;
 }
 
+bool ElfFile::is_shared_object() const { return header_of(elf_.get()).e_type == ET_DYN; }
+
+std::string ElfFile::architecture() const {
+    const GElf_Half machine = header_of(elf_.get()).e_machine;
+    switch (machine) {
+        case EM_X86_64: return "x64";
+        case EM_386: return "x86";
+        case EM_AARCH64: return "arm64";
+        case EM_ARM: return "arm";
+        default: return "ELF machine " + std::to_string(machine);
+    }
+}
+
+std::optional<Segments> ElfFile::segments() const {
+    Segments segments;
+    for (int index = 0, count = header_of(elf_.get()).e_phnum; index < count; ++index) {
+        GElf_Phdr header;
+        if (gelf_getphdr(elf_.get(), index, &header) == nullptr) return std::nullopt;
+        segments.has_interpreter |= header.p_type == PT_INTERP;
+        if (header.p_type != PT_LOAD || header.p_filesz == 0) continue;
+        const Elf_Data* const data =
+            elf_getdata_rawchunk(elf_.get(), static_cast<int64_t>(header.p_offset), header.p_filesz, ELF_T_BYTE);
+        if (data == nullptr) return std::nullopt;
+        segments.loaded.emplace_back(static_cast<const uint8_t*>(data->d_buf), data->d_size);
+    }
+    return segments;
+}
+
+std::optional<bool> ElfFile::exports(std::string_view name) const {
+    bool found = false;
+    const bool has_table = visit_symbols(elf_.get(), SHT_DYNSYM, [&](const GElf_Sym& symbol, std::string_view its) {
+        found |= its == name && symbol.st_shndx != SHN_UNDEF;
+    });
+    return has_table ? std::optional(found) : std::nullopt;
+}
+
 std::string ElfFile::build_id() const {
     const void* id = nullptr;
     const ssize_t size = dwelf_elf_gnu_build_id(elf_.get(), &id);
@@ -68,22 +128,13 @@ uint32_t ElfFile::checksum() const {
 }
 
 void ElfFile::add_functions_to(std::vector<Symbol>& symbols) const {
-    for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf_.get(), section)) != nullptr;) {
-        GElf_Shdr header;
-        if (gelf_getshdr(section, &header) == nullptr) continue;
-        if (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM) continue;
-        Elf_Data* const entries = elf_getdata(section, nullptr);
-        GElf_Sym symbol;
-        for (int index = 0; gelf_getsym(entries, index, &symbol) != nullptr; ++index) {
-            const char* const text =
-                is_function(symbol) ? elf_strptr(elf_.get(), header.sh_link, symbol.st_name) : nullptr;
-            std::string_view name = text != nullptr ? text : "";
-            name = name.substr(0, name.find('@'));
-            if (name.empty()) continue;
+    for (const GElf_Word table : {SHT_DYNSYM, SHT_SYMTAB}) {
+        visit_symbols(elf_.get(), table, [&](const GElf_Sym& symbol, std::string_view name) {
+            if (!is_function(symbol) || name.empty()) return;
             const int binding = GELF_ST_BIND(symbol.st_info);
             symbols.push_back(
                 {symbol.st_value, symbol.st_size, std::string(name), binding == STB_LOCAL, binding == STB_WEAK});
-        }
+        });
     }
 }
 

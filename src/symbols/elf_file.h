@@ -1,4 +1,4 @@
-// An open ELF file: its identity and the function symbols that it lists.
+// An open ELF file: its identity, its segments and the function symbols that it lists.
 #pragma once
 
 #include <cstdint>
@@ -26,12 +26,26 @@ struct DebugLink {
     uint32_t checksum = 0;
 };
 
+struct Segments {
+    std::vector<Bytes> loaded;     // valid while the file is open
+    bool has_interpreter = false;  // as a program has
+};
+
 class ElfFile {
 public:
     // Nothing, unless `path` is a regular file in ELF format.
     static std::optional<ElfFile> open(const std::string& path);
     // The library that the kernel maps into every process, this one among them.
     static std::optional<ElfFile> own_vdso();
+
+    // ET_DYN, which is also the type of most programs.
+    bool is_shared_object() const;
+    // As .NET names it, such as "x64".
+    std::string architecture() const;
+    // Nothing if the file ends before they do.
+    std::optional<Segments> segments() const;
+    // Whether .dynsym defines it. Nothing for a file without section headers.
+    std::optional<bool> exports(std::string_view name) const;
 
     // In hex, or empty.
     std::string build_id() const;

@@ -1,30 +1,40 @@
-// Where the agent is installed, and the variables that make a runtime load it at start-up.
+// Where the agent and the loader are installed, and the variables that make a runtime load a profiler at start-up.
 #include "target/agent_files.h"
 
 #include <filesystem>
 
 #include "base/process.h"
 #include "channel/rendezvous.h"
+#include "target/loader/protocol.h"
 
 namespace clrscope::target {
+namespace {
 
-Expected<std::string> agent_path() {
+Expected<std::string> installed_library(const std::string& name) {
     std::error_code error;
     const auto prefix = std::filesystem::read_symlink(proc_path(0, "exe"), error).parent_path().parent_path();
-    const auto path = prefix / CLRSCOPE_AGENT_FOLDER / "libclrscope-agent.so";
+    const auto path = prefix / CLRSCOPE_AGENT_FOLDER / ("libclrscope-" + name + ".so");
     if (std::filesystem::is_regular_file(path, error)) return path.string();
-    return fail("the agent is missing: there is no " + path.string(),
+    return fail("the " + name + " is missing: there is no " + path.string(),
                 "Move or copy an installation as a whole, with both its bin and lib folders.");
 }
 
+}  // namespace
+
+Expected<std::string> agent_path() { return installed_library("agent"); }
+Expected<std::string> loader_path() { return installed_library("loader"); }
+
+Variables profiler_variables(const std::string& class_id, const std::string& path, const std::string& first) {
+    // The last is set even without a loader, as another profiler may have left it in the environment.
+    return {{"CORECLR_ENABLE_PROFILING", "1"},
+            {"CORECLR_PROFILER", "{" + class_id + "}"},
+            {loader::path_variable, path},
+            {loader::preferred_path_variable, first}};
+}
+
 Expected<Variables> agent_variables() {
-    return agent_path().map([](const std::string& path) {
-        // The runtime prefers the last of these, which another profiler may have left in the environment.
-        return Variables{{"CORECLR_ENABLE_PROFILING", "1"},
-                         {"CORECLR_PROFILER", "{" CLRSCOPE_AGENT_CLASS_ID "}"},
-                         {"CORECLR_PROFILER_PATH", path},
-                         {"CORECLR_PROFILER_PATH_64", path}};
-    });
+    return agent_path().map(
+        [](const std::string& path) { return profiler_variables(CLRSCOPE_AGENT_CLASS_ID, path, path); });
 }
 
 }  // namespace clrscope::target

@@ -1,4 +1,4 @@
-// Where the agent is installed, and the variables that make a runtime load it at start-up.
+// Where the agent and the loader are installed, and the variables that make a runtime load a profiler at start-up.
 #pragma once
 
 #include <string>
@@ -12,6 +12,10 @@ namespace clrscope::target {
 using Variables = std::vector<std::pair<std::string, std::string>>;
 
 Expected<std::string> agent_path();
+Expected<std::string> loader_path();
+
+// The runtime opens `first`, which is the profiler at `path` or else the loader.
+Variables profiler_variables(const std::string& class_id, const std::string& path, const std::string& first);
 Expected<Variables> agent_variables();
 
 }  // namespace clrscope::target

@@ -8,4 +8,7 @@ namespace clrscope::target {
 // The agent has said hello, is free, and waits for Start.
 Expected<channel::Channel> attach_to(Pid pid);
 
+// None if the process holds no agent.
+Descriptor connect_to_resident(Pid pid);
+
 }  // namespace clrscope::target

@@ -114,15 +114,15 @@ std::optional<RuntimeIdentity> ask_identity(const Descriptor& diagnostics, Deadl
     return RuntimeIdentity{*entry_assembly, version->substr(0, version->find_first_of("+ "))};
 }
 
-std::optional<HResult> attach_profiler(const Descriptor& diagnostics, const Guid& class_id, const std::string& path,
+std::optional<HResult> attach_profiler(const Descriptor& diagnostics, const AttachRequest& profiler,
                                        Deadline deadline) {
     constexpr uint32_t wait_for_background_gc_ms = 5000;
-    constexpr uint32_t client_data_size = 0;
     std::string request;
     put_value(request, wait_for_background_gc_ms);
-    put_value(request, class_id);
-    put_text(request, path);
-    put_value(request, client_data_size);
+    put_value(request, profiler.class_id);
+    put_text(request, profiler.path);
+    put_value(request, static_cast<uint32_t>(profiler.client_data.size()));
+    request += profiler.client_data;
 
     const auto reply = exchange(diagnostics, attach_profiler_command, request, deadline);
     if (!reply) return std::nullopt;

@@ -37,7 +37,7 @@ DotnetProcess describe_process(Pid pid) {
     process.name = program_name(process.command_line);
     const Descriptor diagnostics = connect_to_diagnostics(pid);
     if (!diagnostics) {
-        process.obstacle = explain_unreachable(pid);
+        process.obstacle = explain_unreachable(pid, record_invocation);
     } else if (const auto identity = ask_identity(diagnostics, after(longest_wait_for_identity))) {
         process.version = identity->version;
         if (!identity->entry_assembly.empty()) process.name = identity->entry_assembly;
@@ -77,32 +77,40 @@ Expected<Pid> find_process(const std::string& name) {
                 "Choose one with -p. `clrscope ps` shows their command lines.");
 }
 
-Failure explain_unreachable(Pid pid) {
-    const std::string lead = "cannot attach to " + std::to_string(pid) + ": ";
+Failure explain_unreachable(Pid pid, const Invocation& invocation) {
+    const std::string list_them = "List the running .NET programs with: clrscope ps";
     const auto owner = owner_of(pid);
-    if (!owner || !is_running(pid))
-        return {lead + "no such process", "List the running .NET programs with: clrscope ps"};
+    if (!owner || !is_running(pid)) return cannot_attach(pid, "no such process", list_them);
     if (const auto group = status_of(pid, "Tgid"); !group.empty() && group[0] != std::to_string(pid)) {
-        return {lead + "it is a thread of process " + group[0], "Give the process: clrscope record -p " + group[0]};
+        return cannot_attach(pid, "it is a thread of process " + group[0],
+                             "Give the process: " + invocation + " -p " + group[0]);
     }
     if (geteuid() != 0 && geteuid() != *owner) {
-        return {
-            lead + "it belongs to another user, " + user_name(*owner),
-            "Run clrscope as that user: sudo -u " + user_name(*owner) + " clrscope record -p " + std::to_string(pid)};
+        return cannot_attach(pid, "it belongs to another user, " + user_name(*owner),
+                             "Run clrscope as that user: sudo -u " + user_name(*owner) + " " + invocation + " -p " +
+                                 std::to_string(pid));
     }
     if (!has_runtime_threads(pid)) {
-        return {lead + "it is not a .NET process (it is " + thread_name_of(pid, pid) + ")",
-                "List the running .NET programs with: clrscope ps"};
+        return cannot_attach(pid, "it is not a .NET process (it is " + thread_name_of(pid, pid) + ")", list_them);
     }
-    if (const auto variable = diagnostics_switch_in(environment_of(pid), true)) {
-        return {lead + "it was started with " + *variable + "=0",
-                "Restart it without that variable, or unset it and launch it here: clrscope record -- dotnet app.dll"};
-    }
-    return {lead + "it has no diagnostics socket",
-            "Something deleted the socket from its temporary folder, or that folder is read-only, or its "
-            "runtimeconfig.json "
-            "switches diagnostics off, or it is a NativeAOT program. Restart it, or launch it here: clrscope record -- "
-            "dotnet app.dll"};
+    if (auto switched_off = explain_switched_off(pid, invocation)) return *switched_off;
+    return cannot_attach(pid, "it has no diagnostics socket",
+                         "Something deleted the socket from its temporary folder, or that folder is read-only, or its "
+                         "runtimeconfig.json switches diagnostics off, or it is a NativeAOT program. Restart it, or "
+                         "launch it here: " +
+                             invocation + " -- dotnet app.dll");
+}
+
+std::optional<Failure> explain_switched_off(Pid pid, const Invocation& invocation) {
+    const auto variable = diagnostics_switch_in(environment_of(pid), true);
+    if (!variable) return std::nullopt;
+    return cannot_attach(
+        pid, "it was started with " + *variable + "=0",
+        "Restart it without that variable, or unset it and launch it here: " + invocation + " -- dotnet app.dll");
+}
+
+Failure cannot_attach(Pid pid, const std::string& cause, std::string cure) {
+    return {"cannot attach to " + std::to_string(pid) + ": " + cause, std::move(cure)};
 }
 
 }  // namespace clrscope::target

@@ -24,7 +24,16 @@ std::vector<DotnetProcess> dotnet_processes();
 // The one process whose entry assembly or executable is called `name`.
 Expected<Pid> find_process(const std::string& name);
 
+// The words of a command up to its target, such as "clrscope record", with which a cure spells what to run instead.
+using Invocation = std::string;
+constexpr const char* record_invocation = "clrscope record";
+
 // Why there is no connection to the process's diagnostics socket.
-Failure explain_unreachable(Pid pid);
+Failure explain_unreachable(Pid pid, const Invocation& invocation);
+
+// That the process was started with diagnostics or profilers switched off, if it was.
+std::optional<Failure> explain_switched_off(Pid pid, const Invocation& invocation);
+
+Failure cannot_attach(Pid pid, const std::string& cause, std::string cure);
 
 }  // namespace clrscope::target

@@ -1,4 +1,4 @@
-// Starts a command so that every .NET process under it loads the agent and connects back.
+// Starts a command so that every .NET process under it loads a profiler and connects back.
 #include "target/launch.h"
 
 #include <fcntl.h>
@@ -13,27 +13,25 @@
 
 #include "channel/rendezvous.h"
 #include "channel/settings.h"
-#include "target/agent_files.h"
 #include "target/diagnostics.h"
 
 namespace clrscope::target {
 namespace {
 
-Expected<> check_environment() {
+Expected<> check_environment(const LaunchPlan& plan) {
     if (const auto variable = diagnostics_switch_in(environment_of(0), false)) {
         return fail(*variable + "=0 is set, so the runtime would load no profiler",
-                    "Run clrscope without it: env -u " + *variable + " clrscope record ...");
+                    "Run clrscope without it: env -u " + *variable + " " + plan.invocation + " ...");
     }
     const auto profiler = Guid::parse(channel::environment_variable("CORECLR_PROFILER"));
-    if (channel::environment_variable("CORECLR_ENABLE_PROFILING") == "1" && profiler &&
-        *profiler != Guid(CLRSCOPE_AGENT_CLASS_ID)) {
+    if (channel::environment_variable("CORECLR_ENABLE_PROFILING") == "1" && profiler && *profiler != plan.class_id) {
         return fail("the environment loads another profiler, and the program may depend on it",
-                    "To replace it for this run: env -u CORECLR_ENABLE_PROFILING clrscope record ...");
+                    "To replace it for this run: env -u CORECLR_ENABLE_PROFILING " + plan.invocation + " ...");
     }
     return {};
 }
 
-Expected<Pid> spawn(std::vector<std::string> command, const Signals& signals) {
+Expected<Pid> spawn(std::vector<std::string> command, const Invocation& invocation, const Signals& signals) {
     std::vector<char*> arguments;
     arguments.reserve(command.size() + 1);
     for (std::string& word : command) arguments.push_back(word.data());
@@ -54,8 +52,9 @@ Expected<Pid> spawn(std::vector<std::string> command, const Signals& signals) {
     if (pid > 0 && read(report.get(), &error, sizeof error) != sizeof error) return pid;
     if (pid > 0) waitpid(pid, nullptr, 0);
     return fail("cannot start " + command[0] + ": " + system_reason(error),
-                command[0].ends_with(".dll") ? "Start an assembly with dotnet: clrscope record -- dotnet " + command[0]
-                                             : "After -- give the command as you would type it in a shell.");
+                command[0].ends_with(".dll")
+                    ? "Start an assembly with dotnet: " + invocation + " -- dotnet " + command[0]
+                    : "After -- give the command as you would type it in a shell.");
 }
 
 bool descends_from(Pid pid, Pid ancestor) {
@@ -68,10 +67,15 @@ bool descends_from(Pid pid, Pid ancestor) {
 
 }  // namespace
 
-Expected<Launch> Launch::start(const std::vector<std::string>& command, const Signals& signals) {
-    if (const auto checked = check_environment(); !checked) return fail(checked.error());
-    auto variables = agent_variables();
-    if (!variables) return fail(variables.error());
+Expected<LaunchPlan> recording_plan() {
+    return agent_variables().map([](const Variables& variables) {
+        return LaunchPlan{Guid(CLRSCOPE_AGENT_CLASS_ID), variables, channel::variable::channel, record_invocation};
+    });
+}
+
+Expected<Launch> Launch::start(const std::vector<std::string>& command, const LaunchPlan& plan,
+                               const Signals& signals) {
+    if (const auto checked = check_environment(plan); !checked) return fail(checked.error());
 
     Launch launch;
     // Random, so that a build server left from this run cannot join a later one.
@@ -79,16 +83,16 @@ Expected<Launch> Launch::start(const std::vector<std::string>& command, const Si
         "@clrscope-tool-" + std::to_string(getpid()) + "-" + std::to_string(std::random_device()());
     launch.listener_ = listen_at(name);
     if (!launch.listener_) return fail("cannot open a local socket: " + system_reason(errno), "Check `ulimit -n`.");
-    variables->emplace_back(channel::variable::channel, name);
-    for (const auto& [variable, value] : *variables) setenv(variable.c_str(), value.c_str(), 1);
+    setenv(plan.channel_variable, name.c_str(), 1);
+    for (const auto& [variable, value] : plan.variables) setenv(variable.c_str(), value.c_str(), 1);
 
-    const auto pid = spawn(command, signals);
+    const auto pid = spawn(command, plan.invocation, signals);
     if (!pid) return fail(pid.error());
     launch.pid_ = *pid;
     return launch;
 }
 
-Descriptor Launch::accept_agent() const {
+Descriptor Launch::accept_process() const {
     while (Descriptor connection = accept_from(listener_)) {
         // The command may change user, as under runuser.
         const Peer peer = peer_of(connection);

@@ -1,4 +1,4 @@
-// Starts a command so that every .NET process under it loads the agent and connects back.
+// Starts a command so that every .NET process under it loads a profiler and connects back.
 #pragma once
 
 #include <optional>
@@ -7,20 +7,34 @@
 
 #include "base/failure.h"
 #include "base/local_socket.h"
+#include "clrscope/guid.h"
+#include "target/agent_files.h"
+#include "target/discovery.h"
 #include "target/signals.h"
 
 namespace clrscope::target {
 
+struct LaunchPlan {
+    Guid class_id;
+    Variables variables;           // that make a runtime load the profiler
+    const char* channel_variable;  // gets the name of the listener
+    Invocation invocation;
+};
+
+// The plan that loads the agent.
+Expected<LaunchPlan> recording_plan();
+
 // The command keeps the tool's standard streams and process group.
 class Launch {
 public:
-    static Expected<Launch> start(const std::vector<std::string>& command, const Signals& signals);
+    static Expected<Launch> start(const std::vector<std::string>& command, const LaunchPlan& plan,
+                                  const Signals& signals);
 
     Pid pid() const { return pid_; }
     const Descriptor& listener() const { return listener_; }
-    // The connection of the next agent that is waiting, if any.
-    Descriptor accept_agent() const;
-    // Processes that start later run without the agent.
+    // The connection of the next process that is waiting, if any.
+    Descriptor accept_process() const;
+    // Processes that start later find no tool.
     void stop_listening() { listener_ = Descriptor(); }
 
     void pass_on(Interrupt interrupt) const;

@@ -53,7 +53,7 @@ Expected<> Session::run(Launch* launch, const std::function<void(const Progress&
     Deadline write_at = after(write_interval);
     while (!should_end(launch)) {
         wait_for_events(launch, write_at);
-        while (Descriptor agent = launch ? launch->accept_agent() : Descriptor()) {
+        while (Descriptor agent = launch ? launch->accept_process() : Descriptor()) {
             add_agent(channel::Channel(std::move(agent)));
         }
         receive();

@@ -12,7 +12,7 @@ run(${CMAKE_COMMAND} -S ${CMAKE_CURRENT_LIST_DIR}/package -B ${WORK}/build -G Ni
     -DCMAKE_CXX_COMPILER=${COMPILER} -DCMAKE_PREFIX_PATH=${WORK}/moved)
 run(${CMAKE_COMMAND} --build ${WORK}/build)
 
-run(${NM} --dynamic --defined-only ${WORK}/build/liboutside.so)
-if(NOT output MATCHES " T DllGetClassObject\n")
-    message(FATAL_ERROR "DllGetClassObject is not exported")
+run(${NM} --dynamic --defined-only --format=just-symbols ${WORK}/build/liboutside.so)
+if(NOT output STREQUAL "DllGetClassObject\ncalled_from_csharp\n")
+    message(FATAL_ERROR "it does not export just what it was asked to")
 endif()

@@ -41,7 +41,8 @@ struct MockRuntime : SocketPair {
 
     std::optional<RuntimeIdentity> identity() const { return ask_identity(near, after(1min)); }
     std::optional<HResult> attach() const {
-        return attach_profiler(near, Guid("00112233-4455-6677-8899-aabbccddeeff"), "/\u00e9/a.so", after(1min));
+        return attach_profiler(near, {Guid("00112233-4455-6677-8899-aabbccddeeff"), "/\u00e9/a.so", "a\0b"s},
+                               after(1min));
     }
 };
 
@@ -70,13 +71,13 @@ TEST(Diagnostics, ASilentRuntimeIsGivenUpAtTheDeadline) {
     EXPECT_FALSE(ask_identity(silent.near, after(5ms)));
 }
 
-TEST(Diagnostics, AttachSendsTheClassAndPathAndGivesTheRuntimesCode) {
+TEST(Diagnostics, AttachSendsTheClassPathAndDataAndGivesTheRuntimesCode) {
     const MockRuntime runtime(ok_reply(little_endian(0)));
     EXPECT_EQ(runtime.attach(), HResult{0});
     EXPECT_EQ(runtime.received_at_far(),
               ipc_message(3, 1,
                           little_endian(5000) + "\x33\x22\x11\x00\x55\x44\x77\x66\x88\x99\xaa\xbb\xcc\xdd\xee\xff"s +
-                              ipc_text(u"/\u00e9/a.so") + little_endian(0)));
+                              ipc_text(u"/\u00e9/a.so") + little_endian(3) + "a\0b"s));
     EXPECT_EQ(MockRuntime(error_reply(0x8013136a)).attach(), HResult{0x8013136a});
     EXPECT_FALSE(MockRuntime(ok_reply("")).attach());
     EXPECT_FALSE(MockRuntime("").attach());

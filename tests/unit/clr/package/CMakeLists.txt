@@ -3,8 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(outside CXX)
 
 find_package(clrscope 0.1 REQUIRED)
-add_library(outside MODULE outside.cpp)
-set_target_properties(outside PROPERTIES CXX_VISIBILITY_PRESET hidden)
-# The whole archive, so that a dependency missing from the package shows whichever part needs it.
-target_link_libraries(outside PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,clrscope::clrscope>)
-target_link_options(outside PRIVATE LINKER:--no-undefined)
+clrscope_add_profiler(outside outside.cpp EXPORTS called_from_csharp)
+# The whole archive, and none of it thrown away, so that a dependency missing from the package shows.
+set_property(TARGET outside PROPERTY LINK_LIBRARY_OVERRIDE WHOLE_ARCHIVE,clrscope::clrscope)
+target_link_options(outside PRIVATE LINKER:--no-gc-sections)

@@ -1,0 +1,8 @@
+# A sanitizer's figures would mean nothing.
+if(NOT CLRSCOPE_SANITIZE)
+    find_package(benchmark REQUIRED)
+    add_executable(callback_benchmark callbacks.cpp)
+    target_link_libraries(callback_benchmark PRIVATE clrscope::clrscope benchmark::benchmark_main)
+    add_test(NAME callback_benchmark COMMAND callback_benchmark --benchmark_min_time=0.001)
+    set_tests_properties(callback_benchmark PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED")
+endif()

@@ -1,0 +1,20 @@
+// Asks the runtime of a running process to load a profiler.
+#pragma once
+
+#include "target/diagnostics.h"
+#include "target/discovery.h"
+
+namespace clrscope::target {
+
+constexpr std::chrono::seconds longest_wait_for_answer{10};
+
+// The runtime's answer whenever dlopen fails.
+constexpr auto module_not_found = static_cast<HResult>(0x8007007E);
+
+// Gives the runtime's answer, which may be a refusal. Waits for a runtime that is still starting.
+Expected<HResult> request_attach(Pid pid, const AttachRequest& request, const Invocation& invocation);
+
+Failure explain_no_answer(Pid pid, const Invocation& invocation);
+Failure explain_taken_slot(Pid pid, const Invocation& invocation);
+
+}  // namespace clrscope::target
