@@ -16,3 +16,4 @@ configure_package_config_file(cmake/clrscope-config.cmake.in package/clrscope-co
 # The library only ever adds to its API, so any later version serves.
 write_basic_package_version_file(package/clrscope-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${package_folder} COMPONENT library)
+install(FILES cmake/clrscope-profiler.cmake DESTINATION ${package_folder} COMPONENT library)

@@ -103,3 +103,13 @@ def test_stack_snapshot_shows_each_threads_own_stack(start):
         other = [f"{subject}.Descend(int)"] * depth + [f"{subject}.Run.lambda#1()"]
         wait_until(lambda: main in stacks(process) and other in stacks(process), f"both stacks from {process!r}")
         printed_by(process)
+
+
+@pytest.mark.parametrize("way", ["launch", "attach"])
+def test_call_injector_prints_each_call_that_the_program_counts(start, way):
+    process = start("call-injector", "InjectionExample", way)
+    lines = printed_by(process)
+    result, calls = truth(process, "fibonacci")
+    assert result == 8
+    assert lines.count("call Subjects.InjectionExample.Fibonacci(int)") == calls
+    assert ("call Subjects.Program.Main(string[])" in lines) == (way == "launch")

@@ -113,3 +113,20 @@ static class SnapshotExample
         Thread.Sleep(Timeout.Infinite);
     }
 }
+
+static class InjectionExample
+{
+    static int calls;
+
+    static void Run()
+    {
+        Truth.AwaitAttach();
+        Truth.Note("fibonacci", new[] { Fibonacci(6), calls });
+    }
+
+    static int Fibonacci(int n)
+    {
+        calls++;
+        return n < 2 ? n : Fibonacci(n - 1) + Fibonacci(n - 2);
+    }
+}
