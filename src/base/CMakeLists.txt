@@ -2,6 +2,8 @@ find_package(tl-expected REQUIRED)
 find_package(Threads REQUIRED)
 
 clrscope_component(base
-    SOURCES duration.cpp failure.cpp file.cpp local_socket.cpp process.cpp
+    SOURCES duration.cpp failure.cpp file.cpp hresult.cpp local_socket.cpp process.cpp
     USES $<BUILD_INTERFACE:tl::expected> Threads::Threads)
 target_compile_definitions(clrscope_base PUBLIC $<BUILD_INTERFACE:CLRSCOPE_VERSION="${PROJECT_VERSION}">)
+# Results and signatures are public types that the components below src/clr use too.
+target_include_directories(clrscope_base PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -89,10 +89,13 @@ Result<Blob> PayloadReader::read_bytes(std::size_t count) {
 
 Result<std::string> PayloadReader::read_string() {
     std::u16string units;
-    for (PayloadReader ahead = *this; const Result<char16_t> unit = ahead.read<char16_t>(); units += *unit) {
-        if (*unit != u'\0') continue;
-        *this = ahead;
-        return to_utf8(units);
+    PayloadReader ahead = *this;
+    while (const Result<char16_t> unit = ahead.read<char16_t>()) {
+        if (*unit == u'\0') {
+            *this = ahead;
+            return to_utf8(units);
+        }
+        units += *unit;
     }
     return HResult::data_incomplete;
 }

@@ -112,7 +112,7 @@ private:
         for (const Token owner : *in_.enum_method_semantics(method)) {
             if (!owner.is_nil()) roles.push_back({owner, *in_.get_method_semantics(method, owner)});
         }
-        std::ranges::sort(roles, {}, [](const Json& role) { return role[0].get<std::uint32_t>(); });
+        std::sort(roles.begin(), roles.end());
         row(method) = {{"props", method_columns(props)},
                        {"as_member", method_columns(std::get<MethodProps>(*in_.get_member_props(method)))},
                        {"found", *in_.find_method(props.type, props.name, props.signature)},

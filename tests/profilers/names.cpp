@@ -55,7 +55,7 @@ class Namer : public TestProfiler {
             runtime
                 .set_function_id_mapper([](FunctionId function, Bool* is_hooked) {
                     *is_hooked = Bool{self->names_.name_of(function).value_or("").starts_with("Named.")};
-                    return static_cast<ClientId>(function);
+                    return static_cast<com::ClientId>(function);
                 })
                 .check();
             return runtime.set_enter_leave_function_hooks3_with_info(entered, nullptr, nullptr);
@@ -67,7 +67,7 @@ class Namer : public TestProfiler {
                                       EventMask::enable_stack_snapshot | EventMask::enable_frame_info);
     }
 
-    static void entered(ClientId client, EltInfo call) {
+    static void entered(com::ClientId client, EltInfo call) {
         const auto function = static_cast<FunctionId>(client);
         note("entered", self->runtime().get_function_enter3_info(function, call).and_then([&](const EnterInfo& info) {
             return self->names_.name_of(function, info.frame);
