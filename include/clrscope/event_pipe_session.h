@@ -26,9 +26,7 @@ public:
     }
     ~EventPipeSession();
 
-    // With `requests_rundown`, stopping delivers an event for every loaded module and compiled method.
-    static Result<EventPipeSession> start(const Runtime& runtime, std::vector<ProviderConfig> providers,
-                                          bool requests_rundown = false);
+    static Result<EventPipeSession> start(const Runtime& runtime, std::vector<ProviderConfig> providers);
 
     // Has effect only on a provider that does not exist yet.
     Status add_provider(const ProviderConfig& provider) const;

@@ -43,6 +43,7 @@ struct LeavingCall : HookedCall {
     using HookedCall::HookedCall;
     // Empty for void.
     Result<Blob> result() const;
+    // By now the runtime no longer knows the type arguments of shared code.
     Result<FrameInfo> frame() const;
 };
 

@@ -90,7 +90,8 @@
     CODE(0x80131389, not_gc_object, "CORPROF_E_NOT_GC_OBJECT") \
     CODE(0x8013138A, module_is_enc, "CORPROF_E_MODULE_IS_ENC") \
     CODE(0x80131509, invalid_operation, "COR_E_INVALIDOPERATION") \
-    CODE(0x80131515, not_supported, "COR_E_NOTSUPPORTED")
+    CODE(0x80131515, not_supported, "COR_E_NOTSUPPORTED") \
+    CODE(0x80131522, type_load, "COR_E_TYPELOAD")
 // clang-format on
 
 namespace clrscope {

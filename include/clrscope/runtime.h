@@ -64,6 +64,7 @@ public:
     Result<std::optional<std::string>> get_environment_variable(std::string_view name) const;
     // No value removes the variable.
     Status set_environment_variable(std::string_view name, std::optional<std::string_view> value) const;
+    // The thread that suspends must resume. snapshots.h has a Suspension that does both.
     Status suspend_runtime() const;
     Status resume_runtime() const;
     Status request_profiler_detach(std::uint32_t expected_completion_milliseconds = 0) const;
@@ -210,7 +211,7 @@ public:
     Result<LeaveInfo> get_function_leave3_info(FunctionId function, EltInfo call_info) const;
     Result<FrameInfo> get_function_tailcall3_info(FunctionId function, EltInfo call_info) const;
 
-    // EventPipe
+    // EventPipe. The runtime accepts `requests_rundown`, but has a rundown only for a session with a file.
     Result<EventPipeSessionId> event_pipe_start_session(std::span<const ProviderConfig> providers,
                                                         bool requests_rundown = false) const;
     Status event_pipe_add_provider_to_session(EventPipeSessionId session, const ProviderConfig& provider) const;

@@ -41,10 +41,10 @@ Status logged_if_failed(Status status, std::string_view change) {
     return status;
 }
 
-Status start_session_here(SessionState& session, std::span<const ProviderConfig> providers, bool requests_rundown) {
+Status start_session_here(SessionState& session, std::span<const ProviderConfig> providers) {
     const std::lock_guard lock(session.changing);
     if (session.is_over) return ok;
-    const Result<EventPipeSessionId> id = session.runtime.event_pipe_start_session(providers, requests_rundown);
+    const Result<EventPipeSessionId> id = session.runtime.event_pipe_start_session(providers);
     session.id = id.value_or({});
     session.is_over = !id;
     return logged_if_failed(id.status(), "start");
@@ -60,8 +60,7 @@ Status stop_session_here(SessionState& session) {
 
 }  // namespace
 
-Result<EventPipeSession> EventPipeSession::start(const Runtime& runtime, std::vector<ProviderConfig> providers,
-                                                 bool requests_rundown) {
+Result<EventPipeSession> EventPipeSession::start(const Runtime& runtime, std::vector<ProviderConfig> providers) {
     EventPipeSession session;
     session.state_ = std::make_shared<SessionState>(runtime);
     {
@@ -71,8 +70,8 @@ Result<EventPipeSession> EventPipeSession::start(const Runtime& runtime, std::ve
         known.sessions.push_back(session.state_);
     }
     const Status status = clr::run_errand(runtime, "starting an EventPipe session",
-                                          [state = session.state_, configs = std::move(providers), requests_rundown] {
-                                              return start_session_here(*state, configs, requests_rundown);
+                                          [state = session.state_, configs = std::move(providers)] {
+                                              return start_session_here(*state, configs);
                                           });
     if (!status) return status.error();
     return session;

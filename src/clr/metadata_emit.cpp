@@ -213,9 +213,7 @@ Status MetaDataEmit::set_module_props(std::string_view name) const {
     return call.run(&Interface::set_module_props, call.name(name));
 }
 
-Status MetaDataEmit::delete_token(Token token) const {
-    MetaDataCall call(*this);
-    return call.run(&Interface::delete_token, call.row(token, kinds::any));
-}
+// CoreCLR takes the metadata's lock twice here, and never returns. Nor does it delete from a loaded module.
+Status MetaDataEmit::delete_token(Token) const { return HResult::not_implemented; }
 
 }  // namespace clrscope

@@ -104,6 +104,8 @@ Result<TypeDefToken> MetaDataImport::find_type_def_by_name(std::string_view name
 }
 
 Result<TypeDefProps> MetaDataImport::get_type_def_props(TypeDefToken type) const {
+    // The runtime answers for a nil token, with an empty name.
+    if (Token(type).is_nil()) return HResult::invalid_argument;
     TypeDefProps props;
     const Status status = read_name(props.name, [&](U32 capacity, U32* count, char16_t* text) {
         return raw().call(&Interface::get_type_def_props, type, text, capacity, count, &props.attributes,
@@ -150,6 +152,7 @@ Result<TypeRefToken> MetaDataImport::find_type_ref(Token resolution_scope, std::
 }
 
 Result<TypeRefProps> MetaDataImport::get_type_ref_props(TypeRefToken type) const {
+    if (Token(type).is_nil()) return HResult::invalid_argument;
     TypeRefProps props;
     const Status status = read_name(props.name, [&](U32 capacity, U32* count, char16_t* text) {
         return raw().call(&Interface::get_type_ref_props, type, &props.resolution_scope, text, capacity, count);

@@ -70,7 +70,7 @@ Result<RvaProps> MetaDataImport::get_rva(Token member) const {
     MetaDataCall call(*this);
     RvaProps props;
     return filled_if(
-        call.run(&Interface::get_rva, call.of_kind(member, kinds::member), &props.rva, &props.impl_attributes), props);
+        call.run(&Interface::get_rva, call.row(member, kinds::member), &props.rva, &props.impl_attributes), props);
 }
 
 Result<PinvokeProps> MetaDataImport::get_pinvoke_map(Token member) const {
@@ -276,10 +276,18 @@ Result<GenericParamConstraintProps> MetaDataImport::get_generic_param_constraint
         props);
 }
 
+// Asked about one method, the runtime searches the table as if it were sorted, which compilers do not see to.
 Result<std::vector<MethodSpecToken>> MetaDataImport::enum_method_specs(Token method) const {
     MetaDataCall call(*this);
-    return enumerate_tokens<MethodSpecToken>(*this, call, &Interface::enum_method_specs,
-                                             call.row_or_nil(method, kinds::method));
+    const Token wanted = call.row_or_nil(method, kinds::method);
+    auto specs = enumerate_tokens<MethodSpecToken>(*this, call, &Interface::enum_method_specs, Token());
+    if (specs && !wanted.is_nil()) {
+        std::erase_if(*specs, [&](MethodSpecToken spec) {
+            const Result<MethodSpecProps> props = get_method_spec_props(spec);
+            return !props || props->method != wanted;
+        });
+    }
+    return specs;
 }
 
 Result<MethodSpecProps> MetaDataImport::get_method_spec_props(MethodSpecToken method) const {

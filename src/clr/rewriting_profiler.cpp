@@ -30,6 +30,21 @@ std::vector<ModuleMethod> precompiled_inliners_of(const Runtime& runtime, std::s
     return all;
 }
 
+// The runtime accepts a request for such a method, and then ignores it.
+std::vector<ModuleMethod> without_collectible(RewritingProfiler& profiler, std::span<const ModuleMethod> methods) {
+    std::vector<ModuleMethod> kept;
+    for (const ModuleMethod method : methods) {
+        const Result<ModuleInfo2> module = profiler.runtime().get_module_info2(method.module);
+        if (module && has_flags(module->flags, ModuleFlags::collectible)) {
+            profiler.not_rewritten(
+                method, {HResult::function_is_collectible, "the runtime has no ReJIT for a collectible assembly"});
+        } else {
+            kept.push_back(method);
+        }
+    }
+    return kept;
+}
+
 // With callbacks for the inliners, since one that is chosen itself would otherwise lose its edit.
 Status compile_again(const Runtime& runtime, std::span<const ModuleMethod> methods) {
     if (methods.empty()) return ok;
@@ -76,9 +91,10 @@ Status RewritingProfiler::rewrite_at_first_jit(ModuleId whole_module) {
     });
 }
 
-Status RewritingProfiler::rejit(std::span<const ModuleMethod> methods) {
+Status RewritingProfiler::rejit(std::span<const ModuleMethod> wanted) {
     const Status enabled = require_events(runtime(), rejit_events, HResult::rejit_not_enabled);
     if (!enabled) return enabled;
+    const std::vector<ModuleMethod> methods = without_collectible(*this, wanted);
     const std::lock_guard held(chosen_->requesting);
     // The runtime looks for inliners only in the modules that have finished loading.
     std::vector<ModuleMethod> requested = precompiled_inliners_of(runtime(), methods);

@@ -2,6 +2,7 @@
 #include "clrscope/runtime.h"
 
 #include "clr/info_calls.h"
+#include "clr/suspension_turn.h"
 
 namespace clrscope {
 
@@ -77,9 +78,20 @@ Status Runtime::set_environment_variable(std::string_view name, std::optional<st
                 value ? to_utf16(*value).c_str() : nullptr);
 }
 
-Status Runtime::suspend_runtime() const { return call(&ICorProfilerInfo10::suspend_runtime); }
+// .NET 10 accepts a second suspension, after which one resume leaves the program stopped for good.
+Status Runtime::suspend_runtime() const {
+    if (!SuspensionTurn::try_to_take()) return HResult::suspension_in_progress;
+    const Status status = call(&ICorProfilerInfo10::suspend_runtime);
+    if (!status) SuspensionTurn::give_back();
+    return status;
+}
 
-Status Runtime::resume_runtime() const { return call(&ICorProfilerInfo10::resume_runtime); }
+Status Runtime::resume_runtime() const {
+    if (!SuspensionTurn::is_mine()) return HResult::unsupported_call_sequence;
+    const Status status = call(&ICorProfilerInfo10::resume_runtime);
+    if (status) SuspensionTurn::give_back();
+    return status;
+}
 
 Status Runtime::request_profiler_detach(U32 expected_completion_milliseconds) const {
     return call(&ICorProfilerInfo3::request_profiler_detach, expected_completion_milliseconds);

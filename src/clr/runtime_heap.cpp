@@ -2,6 +2,7 @@
 #include <array>
 
 #include "clr/info_calls.h"
+#include "clrscope/snapshots.h"
 
 namespace clrscope {
 
@@ -53,6 +54,7 @@ Result<GenerationRange> Runtime::get_object_generation(ObjectId object) const {
 }
 
 Result<bool> Runtime::is_frozen_object(ObjectId object) const {
+    if (object == ObjectId{}) return HResult::invalid_argument;
     return get_one(*this, &ICorProfilerInfo10::is_frozen_object, object).transform(is_true);
 }
 
@@ -64,7 +66,15 @@ Status Runtime::enumerate_object_references(ObjectId object, FunctionRef<bool(co
 
 Status Runtime::enumerate_gc_heap_objects(FunctionRef<bool(ObjectId)> visitor) const {
     Walk walk(visitor);
-    return walk.finish(call(&ICorProfilerInfo15::enumerate_gc_heap_objects, visit_object, &walk));
+    const auto enumerate = [&] { return call(&ICorProfilerInfo15::enumerate_gc_heap_objects, visit_object, &walk); };
+    HResult code = enumerate();
+    // The runtime compares the caller with the thread that has suspended it, and finds them equal when there is no
+    // such thread and the caller is not a managed one.
+    if (code == HResult::suspension_in_progress && !get_current_thread_id()) {
+        const Suspension suspension(*this);
+        if (suspension.status()) code = enumerate();
+    }
+    return walk.finish(code);
 }
 
 Result<Enumerator<ObjectId>> Runtime::enumerate_non_gc_objects() const {

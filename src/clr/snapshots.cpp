@@ -11,20 +11,13 @@
 namespace clrscope {
 namespace {
 
-Status try_to_suspend(const Runtime& runtime) {
-    if (!clr::SuspensionTurn::try_to_take()) return HResult::suspension_in_progress;
-    const Status status = runtime.suspend_runtime();
-    if (!status) clr::SuspensionTurn::give_back();
-    return status;
-}
-
 Status suspend_when_free(const Runtime& runtime) {
     using namespace std::chrono_literals;
     // The suspension in progress may be waiting for this very thread.
-    if (clr::SuspensionTurn::is_mine() || runtime.get_current_thread_id()) return try_to_suspend(runtime);
+    if (clr::SuspensionTurn::is_mine() || runtime.get_current_thread_id()) return runtime.suspend_runtime();
     const auto deadline = std::chrono::steady_clock::now() + 1s;
     while (true) {
-        const Status status = try_to_suspend(runtime);
+        const Status status = runtime.suspend_runtime();
         if (status.error() != HResult::suspension_in_progress || std::chrono::steady_clock::now() > deadline)
             return status;
         std::this_thread::sleep_for(100us);
@@ -38,7 +31,9 @@ Result<StackSnapshot> walk_stack(const Runtime& runtime, ThreadId thread, std::s
         if (!snapshot.is_truncated) snapshot.frames.push_back({frame.function, frame.ip});
         return !snapshot.is_truncated;
     });
-    if (!status && !snapshot.is_truncated) return status.error();
+    // The runtime takes a thread without managed frames, such as the idle finaliser, for a failure.
+    const bool has_no_frames = status.error() == HResult::fail && snapshot.frames.empty();
+    if (!status && !snapshot.is_truncated && !has_no_frames) return status.error();
     return snapshot;
 }
 
@@ -55,10 +50,8 @@ Result<Snapshots> with_advice(Result<Snapshots> result) {
 Suspension::Suspension(const Runtime& runtime) : runtime_(runtime), status_(suspend_when_free(runtime)) {}
 
 Suspension::~Suspension() {
-    if (!status_) return;
-    const Status resumed = runtime_.resume_runtime();
-    clr::SuspensionTurn::give_back();
-    if (!resumed) write_log("the runtime refused to resume. Leave resume_runtime to the Suspension.");
+    if (status_ && !runtime_.resume_runtime())
+        write_log("the runtime refused to resume. Leave resume_runtime to the Suspension.");
 }
 
 Result<StackSnapshot> Suspension::snapshot_thread(ThreadId thread, std::size_t most_frames) const {

@@ -27,7 +27,7 @@ private:
         if (plan == "work") return work();
         if (plan == "fail") return work().and_then([] { return Status(HResult::profiler_cancel_activation); });
         if (plan == "leave for a notification-only one") setenv("NOTIFICATION_ONLY", "1", 1);
-        if (plan == "disable inlining") runtime().set_event_mask2(EventMask::disable_inlining).check();
+        if (plan == "see allocations") runtime().set_event_mask2(EventMask::enable_object_allocated).check();
         if (plan == "set a hook") runtime().set_enter_leave_function_hooks([](FunctionId) {}, nullptr, nullptr).check();
         if (plan == "hear the refusal") {
             detach(runtime(), [](const DetachRefusal& refusal) { note("refusal", refusal.reason); });

@@ -1,6 +1,4 @@
 // Takes the events of the subject and the runtime, and writes some of its own.
-#include <atomic>
-
 #include "test_profiler.h"
 
 namespace clrscope::tests {
@@ -33,13 +31,12 @@ class EventLog : public TestProfiler {
 
     Status event_pipe_provider_created(EventPipeProviderId provider) override {
         const std::string name = *runtime().event_pipe_get_provider_info(provider);
-        if (name == "Subjects-Described") session_.add_provider({name}).check();
+        if (name == "Subjects-Shop") session_.add_provider({"Subjects-Described"}).check();
         return ok;
     }
 
     Status event_pipe_event_delivered(const DeliveredEvent& delivered) override {
         const DecodedEvent event = *decode_event(runtime(), delivered);
-        if (event.provider.ends_with("Rundown")) ++rundown_events_;
         if (event.metadata.name.empty()) return ok;
         const EventMetadata& about = event.metadata;
         note("event", {{"provider", event.provider},
@@ -56,12 +53,7 @@ class EventLog : public TestProfiler {
         if (name == "write") write_events();
         if (name == "stop") note("stopped", session_.stop());
         if (name == "take the runtime's") on_native_thread([&] { take_events_of_runtime(); });
-        if (name == "rundown") {
-            session_ = {};
-            EventPipeSession::start(runtime(), {{"Tests-Plain"}}, true)->stop().check();
-            note("rundown", rundown_events_.load());
-            session_ = *EventPipeSession::start(runtime(), {{"Subjects-Shop"}});
-        }
+        if (name == "start another") session_ = *EventPipeSession::start(runtime(), {{"Subjects-Shop"}});
     }
 
     void write_events() {
@@ -99,7 +91,6 @@ class EventLog : public TestProfiler {
 
     EventPipeProvider provider_;
     EventPipeSession session_;
-    std::atomic<int> rundown_events_ = 0;
 };
 
 TEST_PROFILER(EventLog, "event pipe");

@@ -125,23 +125,27 @@ class RefusedHooks : public HookingProfiler<> {
 
 TEST_PROFILER(RefusedHooks, "refused hooks");
 
-// The runtime takes each hook from the newest kind that has it, so one run can try two kinds.
 class OlderHooks : public TestProfiler {
     Status initialize(const Runtime& runtime) override {
         loaded = runtime;
         runtime.set_event_mask2(EventMask::monitor_enter_leave | EventMask::enable_function_args).check();
         runtime.set_function_id_mapper(map).check();
-        runtime.set_enter_leave_function_hooks(nullptr, leave, tail_call).check();
-        return runtime.set_enter_leave_function_hooks2(enter, nullptr, nullptr);
+        if (std::getenv("HOOKS") == std::string_view("1"))
+            return runtime.set_enter_leave_function_hooks(enter, leave, tail_call);
+        return runtime.set_enter_leave_function_hooks2(
+            [](FunctionId function, com::ClientId, FrameInfo, com::ArgumentInfo* arguments) {
+                note("arguments", arguments->range_count);
+                enter(function);
+            },
+            [](FunctionId function, com::ClientId, FrameInfo, ArgumentRange*) { leave(function); },
+            [](FunctionId function, com::ClientId, FrameInfo) { tail_call(function); });
     }
 
     static com::ClientId map(FunctionId function, Bool* is_hooked) {
         *is_hooked = Bool{!hooked_method_name(loaded, function).empty()};
         return static_cast<com::ClientId>(function);
     }
-    static void enter(FunctionId function, com::ClientId, FrameInfo, com::ArgumentInfo* arguments) {
-        note("call", {"enter", hooked_method_name(loaded, function), arguments->range_count});
-    }
+    static void enter(FunctionId function) { note("call", {"enter", hooked_method_name(loaded, function)}); }
     static void leave(FunctionId function) { note("call", {"leave", hooked_method_name(loaded, function)}); }
     static void tail_call(FunctionId function) { note("call", {"tail", hooked_method_name(loaded, function)}); }
 

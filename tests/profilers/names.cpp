@@ -24,8 +24,10 @@ public:
             return *found = self, HResult::ok;
         };
         slots_.get_module_meta_data = [](com::Object* self, ModuleId module, auto... rest) {
-            note("opened", has_flags(real_of(self).get_module_info2(module)->flags, ModuleFlags::dynamic));
-            return real_of(self).call(&Info::get_module_meta_data, module, rest...);
+            const HResult code = real_of(self).call(&Info::get_module_meta_data, module, rest...);
+            const ModuleFlags flags = real_of(self).get_module_info2(module)->flags;
+            if (!failed(code)) note("opened", has_flags(flags, ModuleFlags::dynamic));
+            return code;
         };
     }
 

@@ -129,8 +129,8 @@ class Demanding : public TestProfiler {
 
     void checkpoint(std::string_view, Values) override {
         const Runtime& clr = runtime();
-        ask_for_retired_calls(clr);
         on_native_thread([&] {
+            ask_for_retired_calls(clr);
             ask_about_everything("late", clr);
             ask_about_nothing(clr);
         });

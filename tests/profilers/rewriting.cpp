@@ -88,7 +88,10 @@ class CallCounter : public RewritingProfiler {
     }
 
     std::string short_name(ModuleMethod method) const {
-        return runtime().get_module_meta_data(method.module)->get_method_props(method.token)->name;
+        const MetaDataImport importer = runtime().get_module_meta_data(method.module).value();
+        const MethodProps props = importer.get_method_props(method.token).value();
+        const bool is_generated = importer.get_type_def_props(props.type)->name.starts_with('<');
+        return is_generated && props.name != "MoveNext" ? "generated" : props.name;
     }
 
     il::Outcome<> edit(MethodEditor& method) override {
@@ -149,8 +152,10 @@ class CallCounter : public RewritingProfiler {
     // The steps named "bare..." use the runtime's calls and MethodEditor without the base class.
     Status get_rejit_parameters(ModuleId module, MethodDefToken token, const FunctionControl& control) override {
         if (!step().starts_with("bare")) return RewritingProfiler::get_rejit_parameters(module, token, control);
-        if (step() == "bare_inlining_on") return control.set_codegen_flags(CodegenFlags::none);
-        if (step() == "bare_inlining_off") return control.set_codegen_flags(CodegenFlags::disable_inlining);
+        if (short_name({module, token}) == "Inliner") {
+            return control.set_codegen_flags(step() == "bare_inlining_on" ? CodegenFlags::none
+                                                                          : CodegenFlags::disable_inlining);
+        }
         MethodEditor method = MethodEditor::open(runtime(), {module, token}).value();
         return edit(method).and_then([&] { return method.replace_body(control); });
     }

@@ -85,7 +85,7 @@ def test_a_failed_start_takes_its_session_with_it(start_subject, runtime):
     run.finish()
 
 
-@pytest.mark.parametrize(("plan", "cause"), [("disable inlining", "only at start-up"), ("set a hook", "has set hooks")])
+@pytest.mark.parametrize(("plan", "cause"), [("see allocations", "only at start-up"), ("set a hook", "has set hooks")])
 def test_a_refusal_is_logged_with_its_cause(start_subject, runtime, plan, cause):
     run = start_subject(runtime, "visitor", "Host", PLAN=plan)
     [line] = wait_until(lambda: run.seen("log"), "a refusal")

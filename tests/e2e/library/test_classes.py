@@ -23,7 +23,7 @@ def test_a_class_is_described_and_found_again(run, name):
     assert seen["array"] is None
     assert seen["from_arguments"] == true["id"]
     assert seen["from_token"] == ("CORPROF_E_TYPE_IS_PARAMETERIZED" if name == "generic" else true["id"])
-    assert seen["from_too_many"] == seen["from_none"] == "E_INVALIDARG"
+    assert (seen["from_too_many"], seen["from_none"]) == ("COR_E_TYPELOAD", "E_INVALIDARG")
 
 
 @pytest.mark.parametrize("name", ["struct", "class", "derived"])

@@ -63,7 +63,8 @@ def test_this_objects_and_references_are_addresses(with_values):
 
 
 def test_frames_give_the_type_arguments_of_shared_code(with_values):
-    assert [call[3] for call in calls_in(with_values, "shared")] == ["Subjects.Hooked.Shared<System.Uri>()"] * 2
+    entered, left = (call[3] for call in calls_in(with_values, "shared"))
+    assert (entered, left) == ("Subjects.Hooked.Shared<System.Uri>()", "Subjects.Hooked.Shared<T>()")
     assert calls_in(with_values, "tail")[1][3] == "Subjects.Hooked.Jump(int, double)"
 
 
@@ -143,7 +144,9 @@ def test_a_refusal_names_the_cure_and_leaves_the_mask_alone(profiled, runtime, o
     assert cure in line
 
 
-def test_the_older_kinds_of_hook_and_mapper_work_too(profiled, runtime):
-    run = profiled(runtime, "older hooks", "OneTailCall")
-    assert run.seen("call") == [["enter", "Jump", 2], ["tail", "Jump"], ["enter", "Land", 2], ["leave", "Land"]]
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_the_older_kinds_of_hook_and_mapper_work_too(profiled, runtime, version):
+    run = profiled(runtime, "older hooks", "OneTailCall", HOOKS=version)
+    assert run.seen("call") == [["enter", "Jump"], ["tail", "Jump"], ["enter", "Land"], ["leave", "Land"]]
+    assert run.seen("arguments") == {"1": [], "2": [2, 2]}[version]
     assert run.truth("tail") == [21.25]

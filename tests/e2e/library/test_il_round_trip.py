@@ -20,17 +20,12 @@ def run(profiled, runtime):
     return profiled(runtime, "il_round_trip", "RoundTrip", ASSEMBLIES=":".join(map(str, others)))
 
 
-def test_every_body_comes_back_with_the_same_code_and_regions(run):
+def test_every_body_comes_back_with_the_same_code_and_regions_and_an_exact_max_stack(run):
     assert run.seen("problem") == []
     assert run.truth("difference") == []
     [totals] = run.truth("totals")
     assert totals["bodies"] > 100_000
     assert totals["regions"] > 5_000
-
-
-def test_max_stack_is_the_compilers(run):
-    [totals] = run.truth("totals")
-    assert totals["same max stack"] > 100 * totals.get("lower max stack", 0)
 
 
 def slots(behaviour):

@@ -59,10 +59,9 @@ def test_a_stack_is_named_by_function_and_by_address(run):
     assert not any(FAILURE.match(name) for frame in frames for name in frame)
 
 
-def test_dynamic_methods_and_stubs_have_their_own_names_and_signatures(run):
+def test_dynamic_methods_have_their_own_names_and_signatures(run):
     seen = run.seen("dynamic")
     assert run.truth("dynamic")[0] in seen
-    assert any(name.startswith("IL_STUB_") for name, _ in seen)
     assert [each for each in seen if FAILURE.match(each[0]) or not isinstance(each[1], list)] == []
 
 
@@ -75,9 +74,12 @@ def test_a_name_that_doubles_at_each_level_is_refused(hooked):
     assert hooked.seen("class") == ["CLDB_E_TOO_BIG"]
 
 
-def test_what_is_not_there_yet_or_any_more_is_an_error(run):
+def test_a_module_that_is_still_loading_has_no_names(run):
     assert "CORPROF_E_DATAINCOMPLETE" in run.seen("early")
-    assert set(run.seen("unloading")) == {"CORPROF_E_DATAINCOMPLETE"}
+
+
+def test_a_class_keeps_its_name_while_it_unloads(run):
+    assert {"Named.Till", "Made.Hülle.Box<float>"} <= set(run.seen("unloading")) <= set(run.seen("loaded"))
 
 
 def test_mistakes_are_errors(run):

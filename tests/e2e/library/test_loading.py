@@ -38,7 +38,8 @@ def test_every_module_is_listed_and_described(run):
 
 
 def test_the_one_domain_holds_every_module(run):
-    [domain] = [subject for name, subject, _ in run.seen("event") if name == "domain created"]
+    # The first is the runtime's own, which holds nothing.
+    *_, domain = [subject for name, subject, _ in run.seen("event") if name == "domain created"]
     assert story_of(run, domain) == ["domain started", "domain created"]
     for module in run.seen("module"):
         assert module["domain"] == [domain, "clrhost", run.process.pid]
@@ -74,5 +75,6 @@ def test_symbols_in_memory_are_the_bytes_that_were_loaded(run):
     assert run.seen("symbols") == [[true["module"], len(symbols), symbols[-64:]]]
     for seen in run.seen("module"):
         has_symbols = seen["id"] == true["module"]
-        assert seen["symbols_length"] == (len(symbols) if has_symbols else 0)
+        without = "CORPROF_E_MODULE_IS_DYNAMIC" if seen["is_dynamic"] else 0
+        assert seen["symbols_length"] == (len(symbols) if has_symbols else without)
         assert not has_symbols or seen["symbols"] == symbols[:4]

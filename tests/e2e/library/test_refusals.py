@@ -3,6 +3,7 @@
 import pytest
 
 ACCESS_DENIED = 0x80070005
+INLINING_AND_OPTIMIZATIONS = 0x600000
 
 
 @pytest.fixture
@@ -20,13 +21,15 @@ def test_an_empty_id_is_an_error(demanded):
 
 def test_calls_without_an_id_work_once_the_runtime_has_started(demanded, profiled, runtime):
     attached = profiled(runtime, "demanding", "Bystander", attach=True)
-    for run, when in [(demanded, "late"), (attached, "attached")]:
-        assert run.seen(when) and failures(run, when) == {}
+    assert len(demanded.seen("late")) == len(attached.seen("attached")) == 10
+    assert failures(demanded, "late") == {}
+    # The runtime keeps the bounds only for a profiler that follows collections.
+    assert failures(attached, "attached") == {"get_generation_bounds()": "E_FAIL"}
 
 
 def test_calls_that_come_too_early_are_errors(demanded):
-    assert {"force_gc()", "suspend_runtime()"} <= set(failures(demanded, "early"))
-    assert demanded.seen("first module")
+    assert set(failures(demanded, "early")) == {"get_generation_bounds()", "force_gc()", "suspend_runtime()"}
+    assert len(demanded.seen("first module")) == 10 and failures(demanded, "first module") == {}
 
 
 def test_retired_calls_are_not_implemented(demanded):
@@ -39,7 +42,7 @@ def test_masks_are_read_back(demanded):
 
 def test_the_groups_of_flags_are_those_that_the_runtime_accepts(demanded, profiled, runtime):
     [[accepted, declared]] = demanded.seen("mutable")
-    assert accepted == declared
+    assert accepted == declared | (INLINING_AND_OPTIMIZATIONS if runtime.major_version >= 10 else 0)
     for run in (profiled(runtime, "demanding", "Bystander", attach=True), profiled(runtime, "notified", "Bystander")):
         [[low, declared_low, high, declared_high]] = run.seen("allowed")
         assert (low, high) == (declared_low, declared_high)

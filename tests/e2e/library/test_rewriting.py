@@ -13,6 +13,7 @@ STEPS = {
 }
 # The calls that end in an exception: Handlers(1) and Handlers(3) go 2 and 4 deep.
 FAULTS = {"Descend": 6, "OuterLine": 1, "OptimisedLine": 1, "InnerLine": 1}
+DO_NOT_COUNT_THEMSELVES = {".cctor", "Async", "Iterator", "generated", "get_Item", "set_Item"}
 REFUSALS = {
     "BadThrow() is not rewritten: the author's own",
     "BadStack() is not rewritten: `pop` takes 1 from a stack of 0",
@@ -31,8 +32,7 @@ class Step:
         return {name: counts[what] for name, counts in self.counts.items() if counts[what]}
 
     def entries(self):
-        """Of the methods that count themselves, as accessors do not."""
-        return {name: count for name, count in self.seen("entered").items() if not name.endswith("_Item")}
+        return {name: count for name, count in self.seen("entered").items() if name not in DO_NOT_COUNT_THEMSELVES}
 
 
 @pytest.fixture
@@ -104,7 +104,9 @@ def test_a_method_is_edited_once_for_all_its_instantiations_and_tiers(steps_of, 
 def test_a_bad_edit_is_reported_and_not_made(run_of, at_load):
     logged = {line.removeprefix("Subjects.RewrittenMethods.") for line in run_of(at_load).seen("log")}
     refused = {"a method is not rewritten: the runtime refused the ReJIT: E_INVALIDARG (0x80070057)"}
-    assert logged == REFUSALS | (set() if at_load else refused)
+    collectible = {line for line in logged if line.endswith("the runtime has no ReJIT for a collectible assembly")}
+    assert logged - collectible == REFUSALS | (set() if at_load else refused)
+    assert any(line.startswith("Synchronized() is not rewritten") for line in collectible) == (at_load == "rejit")
 
 
 def test_choosing_needs_the_events(run_of):
@@ -134,9 +136,9 @@ def test_reverting_an_inliner_keeps_the_edit_of_what_it_inlined(steps_of):
 
 
 @pytest.mark.parametrize("at_load", ["first_jit", "rejit"])
-def test_a_collectible_assembly_is_rewritten_and_unloads(run_of, steps_of, at_load):
+def test_a_collectible_assembly_is_rewritten_only_at_first_jit_and_unloads(run_of, steps_of, at_load):
     step = steps_of(at_load)["unload"]
-    assert step.entries()["Synchronized"] == step.truth["calls"]["Synchronized"] + 1
+    assert step.entries()["Synchronized"] == step.truth["calls"]["Synchronized"] + (at_load == "first_jit")
     assert [name.rpartition("/")[2] for name in run_of(at_load).seen("unloaded")] == ["Subjects.dll"]
 
 

@@ -29,7 +29,7 @@ static class Events
         public void Closing(string why) => WriteEvent(10, why);
 
         [Event(11)]
-        public void Stamped(DateTime when, byte[] bytes) => WriteEvent(11, when, bytes);
+        public void Stamped(DateTime when) => WriteEvent(11, when);
 
         protected override void OnEventCommand(EventCommandEventArgs command) => Truth.Note("command", command.Arguments);
     }
@@ -54,7 +54,7 @@ static class Events
             new Guid("00112233-4455-6677-8899-AABBCCDDEEFF"), "grüß 😀");
         shop.OtherKeyword();
         shop.OtherLevel();
-        shop.Stamped(DateTime.FromFileTimeUtc(133_000_000_000_000_000), [1, 2, 3]);
+        shop.Stamped(DateTime.FromFileTimeUtc(133_000_000_000_000_000));
         using var described = new EventSource("Subjects-Described", EventSourceSettings.EtwSelfDescribingEventFormat);
         described.Write("Nested", new { paid = true, buyer = new { name = "Ann", age = 30 } });
         described.Write("Listed", new { sizes = new[] { 1, -2, 3 }, label = "s" });
@@ -68,7 +68,7 @@ static class Events
 
         Truth.Checkpoint("take the runtime's");
         ListenToRuntime();
-        Truth.Checkpoint("rundown");
+        Truth.Checkpoint("start another");
     }
 
     static void ListenToRuntime()

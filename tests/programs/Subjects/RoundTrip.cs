@@ -1,6 +1,5 @@
 // Has the profiler decode and encode every body of the shared framework, and reads both with System.Reflection.Metadata.
 using System.Reflection;
-using System.Reflection.Emit;
 using System.Reflection.Metadata;
 using System.Reflection.Metadata.Ecma335;
 using System.Reflection.PortableExecutable;
@@ -10,14 +9,11 @@ namespace Subjects;
 
 static unsafe class RoundTrip
 {
-    static readonly OpCode[] opCodes =
-        [.. typeof(OpCodes).GetFields().Select(field => (OpCode)field.GetValue(null)!).Where(code => code.OpCodeType != OpCodeType.Nternal)];
-
     static readonly Dictionary<string, int> totals = [];
 
     static void Run()
     {
-        Truth.Note("opcodes", opCodes.Select(code => new object[]
+        Truth.Note("opcodes", StackDepth.AllOpCodes.Select(code => new object[]
         {
             (ushort)code.Value, code.Name!, $"{code.OperandType}", $"{code.FlowControl}", $"{code.StackBehaviourPop}", $"{code.StackBehaviourPush}",
         }));
@@ -44,6 +40,7 @@ static unsafe class RoundTrip
                 int maxStack = output.ReadInt32(), size = output.ReadInt32();
                 MethodBodyBlock before = image.GetMethodBody(method.RelativeVirtualAddress);
                 string? difference = size == 0 ? "failure" : Compare(before, MethodBodyBlock.Create(new BlobReader(output.CurrentPointer, size)), maxStack);
+                if (size != 0 && maxStack != StackDepth.GreatestOf(before, reader)) difference ??= $"max stack {maxStack}";
                 if (difference != null) Truth.Note("difference", $"{path} {MetadataTokens.GetToken(handle):x8}: {difference}");
                 output.Offset += (size + 3) & ~3;
             }
@@ -54,8 +51,6 @@ static unsafe class RoundTrip
     {
         Count("bodies", 1);
         Count("regions", before.ExceptionRegions.Length);
-        // Compilers write 8 where they need less.
-        if (before.MaxStack != 8) Count(maxStack == before.MaxStack ? "same max stack" : "lower max stack", 1);
         if (!CodeOf(before).SequenceEqual(CodeOf(after))) return "code";
         if (!before.ExceptionRegions.Select(Fields).SequenceEqual(after.ExceptionRegions.Select(Fields))) return "regions";
         if (before.LocalSignature != after.LocalSignature) return "locals";

@@ -1,10 +1,11 @@
 """Waits for a condition, with a limit that only a hang reaches."""
 
+import os
 import time
 from collections.abc import Callable
 from typing import TypeVar
 
-PATIENCE_SECONDS = 120.0
+PATIENCE_SECONDS = float(os.environ.get("TEST_PATIENCE", 120))
 
 Found = TypeVar("Found")
 
