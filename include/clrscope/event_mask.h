@@ -55,7 +55,7 @@ enum class EventMask : std::uint32_t {
         monitor_object_allocated | monitor_threads | monitor_code_transitions | monitor_ccw | monitor_suspends |
         monitor_cache_searches | disable_inlining | disable_optimizations | enable_object_allocated |
         monitor_clr_exceptions | enable_stack_snapshot | use_profile_images | disable_all_ngen_images,
-    // From .NET 10 on, disable_inlining and disable_optimizations can be changed after all.
+    // From .NET 10 on, disable_inlining and disable_optimizations can be changed after all, also after an attach.
     monitor_immutable = monitor_code_transitions | monitor_remoting_cookie | monitor_remoting_async |
         enable_inproc_debugging | enable_jit_maps | disable_inlining | disable_optimizations | enable_object_allocated |
         enable_function_args | enable_function_retval | enable_frame_info | use_profile_images |

@@ -2,6 +2,7 @@
 #include "clr/callback_object.h"
 
 #include "clr/callback_table.h"
+#include "clr/errands.h"
 #include "clrscope/log.h"
 
 namespace clrscope::detail {
@@ -14,7 +15,9 @@ CallbackObject::CallbackObject(const ProfilerClass& declared)
 CallbackObject::~CallbackObject() {
     // The runtime's interface outlasts the profiler's destructor, and no more.
     const auto is_released = profiler->is_released_;
+    const Runtime runtime = profiler->runtime_;
     if (!profiler->is_kept_alive_) delete profiler;
+    clr::finish_errands_of(runtime);
     *is_released = true;
 }
 

@@ -67,11 +67,11 @@ bool is_too_early(const std::optional<DetachRefusal>& refusal) {
 }  // namespace
 
 void detach(const Runtime& runtime, std::function<void(const DetachRefusal&)> on_refusal) {
-    clr::start_errand("detach", [runtime, report = std::move(on_refusal)] {
+    clr::start_errand(runtime, "detach", [runtime, report = std::move(on_refusal)](const std::stop_token& stop) {
         std::optional<DetachRefusal> refusal;
-        while (!clr::is_library_unloading() && is_too_early(refusal = try_to_detach(runtime)))
+        while (!stop.stop_requested() && is_too_early(refusal = try_to_detach(runtime)))
             std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        if (!refusal || clr::is_library_unloading()) return ok;
+        if (!refusal || stop.stop_requested()) return ok;
         report ? report(*refusal) : write_log("the profiler cannot detach: " + refusal->reason);
         return ok;
     });

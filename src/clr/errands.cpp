@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "clr/barrier.h"
+#include "clr/own_library.h"
 #include "clrscope/com/info.h"
 
 namespace clrscope::clr {
@@ -20,18 +21,19 @@ constinit std::atomic<bool> is_unloading = false;
 
 class Errands {
 public:
-    // Runs when the runtime unloads the library, and when the process exits, which an errand must not prevent.
+    // Only at the end of the process is any left, and an errand must not prevent that.
     ~Errands() {
         is_unloading = true;
         for (Errand& errand : take([](const Errand&) { return true; })) {
-            errand.ends_within(errand_patience) ? errand.thread.join() : errand.thread.detach();
+            errand.hurry_to_end();
+            errand.thread.detach();
         }
     }
 
-    std::shared_future<Status> start(std::packaged_task<Status()> task) {
-        std::list<Errand> added(1);
-        const std::shared_future<Status> status = added.front().status = task.get_future();
-        added.front().thread = std::thread(std::move(task));
+    std::shared_future<Status> start(const Runtime& runtime, std::packaged_task<Status(std::stop_token)> task) {
+        std::list<Errand> added;
+        const std::shared_future<Status> status = task.get_future();
+        added.push_back({runtime, status, std::jthread(std::move(task))});
 
         const std::lock_guard lock(mutex_);
         errands_.splice(errands_.end(), added);
@@ -43,15 +45,32 @@ public:
         for (Errand& errand : take([](const Errand& listed) { return listed.ends_within({}); })) errand.thread.join();
     }
 
+    void finish(const Runtime& runtime) {
+        for (Errand& errand : take([&](const Errand& listed) { return listed.runtime == runtime; })) {
+            if (errand.hurry_to_end()) {
+                errand.thread.join();
+            } else {
+                keep_own_library_loaded();
+                errand.thread.detach();
+            }
+        }
+    }
+
 private:
     struct Errand {
-        std::thread thread;
+        Runtime runtime;
         std::shared_future<Status> status;
+        std::jthread thread;
 
         bool ends_within(std::chrono::seconds time) const { return status.wait_for(time) == std::future_status::ready; }
+
+        bool hurry_to_end() {
+            thread.request_stop();
+            return ends_within(errand_patience);
+        }
     };
 
-    std::list<Errand> take(bool (*is_wanted)(const Errand&)) {
+    std::list<Errand> take(FunctionRef<bool(const Errand&)> is_wanted) {
         std::list<Errand> taken;
         const std::lock_guard lock(mutex_);
         for (auto next = errands_.begin(); next != errands_.end();) {
@@ -81,23 +100,34 @@ bool is_in_callback_that_must_not_wait(const Runtime& runtime) {
 
 }  // namespace
 
-std::shared_future<Status> start_errand(const char* name, std::function<Status()> work) {
+std::shared_future<Status> start_errand(const Runtime& runtime, const char* name,
+                                        std::function<Status(const std::stop_token&)> work) {
     Errands& all = errands();
-    return all.start(std::packaged_task<Status()>([&all, name, work = std::move(work)]() -> Status {
+    auto guarded = [&all, name, work = std::move(work)](const std::stop_token& stop) -> Status {
         try {
             if (!is_unloading) all.join_finished();
-            return work();
+            return work(stop);
         } catch (...) {
             return report_exception(name);
         }
-    }));
+    };
+    return all.start(runtime, std::packaged_task<Status(std::stop_token)>(std::move(guarded)));
 }
 
 Status run_errand(const Runtime& runtime, const char* name, std::function<Status()> work) {
-    const std::shared_future<Status> status = start_errand(name, std::move(work));
+    const std::shared_future<Status> status =
+        start_errand(runtime, name, [work = std::move(work)](const std::stop_token&) { return work(); });
     if (is_in_callback_that_must_not_wait(runtime) || status.wait_for(errand_patience) != std::future_status::ready)
         return HResult::ok_false;
     return status.get();
+}
+
+void finish_errands_of(const Runtime& runtime) noexcept {
+    try {
+        if (!is_unloading) errands().finish(runtime);
+    } catch (...) {
+        report_exception("waiting for the library's threads");
+    }
 }
 
 bool is_library_unloading() { return is_unloading; }

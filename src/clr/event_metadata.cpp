@@ -53,6 +53,9 @@ Result<EventMetadata> parse_event_metadata(Blob metadata) try {
         if (tag == MetadataTag::opcode) event.opcode = *tagged.read<std::uint8_t>();
         if (tag == MetadataTag::fields) event.fields = read_event_fields(tagged, FieldList::second, 0);
     }
+    // A self-describing event wraps its fields in an object without a name, which takes no bytes of the payload.
+    if (event.fields.size() == 1 && event.fields[0].type == EventParameterType::object && event.fields[0].name.empty())
+        event.fields = std::vector(std::move(event.fields[0].fields));
     return event;
 } catch (const HResultError&) {
     return HResult::bad_metadata;

@@ -28,6 +28,7 @@ Result<const metadata::NameSource*> ModuleNames::image_of(ModuleId module) {
         const HResult code = runtime_.call(&com::ICorProfilerInfo3::get_module_info2, module, &base, 0U, nullptr,
                                            nullptr, nullptr, &flags);
         if (failed(code)) return code;
+        if (base == 0 && !has_flags(flags, ModuleFlags::dynamic)) return HResult::data_incomplete;
         known = images_.try_emplace(module).first;
         if (base != 0) {
             const bool is_flat = has_flags(flags, ModuleFlags::flat_layout);

@@ -128,7 +128,8 @@ TEST_PROFILER(RefusedHooks, "refused hooks");
 class OlderHooks : public TestProfiler {
     Status initialize(const Runtime& runtime) override {
         loaded = runtime;
-        runtime.set_event_mask2(EventMask::monitor_enter_leave | EventMask::enable_function_args).check();
+        constexpr EventMask wanted = EventMask::monitor_enter_leave | EventMask::enable_function_args;
+        runtime.set_event_mask2(wanted | EventMask::disable_inlining).check();
         runtime.set_function_id_mapper(map).check();
         if (std::getenv("HOOKS") == std::string_view("1"))
             return runtime.set_enter_leave_function_hooks(enter, leave, tail_call);

@@ -32,8 +32,9 @@ class MetadataWriting : public TestProfiler {
             const MetaDataEmit emitter = *importer.as<MetaDataEmit>();
             if (name == "late") return add_late(importer, emitter);
             write_wrongly(importer, emitter);
-            ask_what_compilers_ask(importer, emitter);
+            delete_and_secure(importer, emitter);
             save(importer, emitter);
+            ask_what_compilers_ask(importer, emitter);
         });
     }
 
@@ -74,28 +75,27 @@ class MetadataWriting : public TestProfiler {
         note("refusals changed nothing", metadata_rows(in) == before);
     }
 
-    static void ask_what_compilers_ask(const MetaDataImport& in, const MetaDataEmit& out) {
+    static void delete_and_secure(const MetaDataImport& in, const MetaDataEmit& out) {
         const TypeDefToken widget = *in.find_type_def_by_name("Made.Widget");
         const TypeDefToken part = *in.find_type_def_by_name("Part", widget);
-        const std::array<std::uint8_t, 2> permission{'.', 0};
+        out.delete_class_layout(part).check();
+        out.delete_field_marshal(*in.find_field(part, "Flag")).check();
+        out.delete_pinvoke_map(*in.find_method(widget, "Pid")).check();
+
+        const std::array<std::uint8_t, 3> first{'.', 0, 1}, second{'.', 0, 2};
+        out.define_permission_set(widget, SecurityAction::demand, first).check();
+        out.set_permission_set_props(widget, SecurityAction::demand, second).check();
+    }
+
+    static void ask_what_compilers_ask(const MetaDataImport& in, const MetaDataEmit& out) {
+        const TypeDefToken widget = *in.find_type_def_by_name("Made.Widget");
         std::ofstream closed;
-        note("for compilers",
-             {{"define_permission_set", out.define_permission_set(widget, SecurityAction::demand, permission).status()},
-              {"set_permission_set_props",
-               out.set_permission_set_props(widget, SecurityAction::demand, permission).status()},
-              {"define_security_attribute_set", out.define_security_attribute_set(widget, {})},
-              {"delete_class_layout", out.delete_class_layout(part)},
-              {"delete_field_marshal", out.delete_field_marshal(*in.find_field(part, "Flag"))},
-              {"delete_pinvoke_map", out.delete_pinvoke_map(*in.find_method(widget, "Pid"))},
-              {"delete_token", out.delete_token(part)},
-              {"get_delta_save_size", out.get_delta_save_size().status()},
-              {"save_delta", out.save_delta(saved_path("delta"))},
-              {"save_delta_to_stream", out.save_delta_to_stream(closed)},
-              {"save_delta_to_memory", out.save_delta_to_memory().status()},
-              {"reset_enc_log", out.reset_enc_log()},
-              {"apply_edit_and_continue", out.apply_edit_and_continue(in)},
-              {"merge", out.merge(in)},
-              {"merge_end", out.merge_end()}});
+        note("not implemented", {out.define_security_attribute_set(widget, {}), out.delete_token(widget), out.merge(in),
+                                 out.merge_end()});
+        note("not editable", {out.get_delta_save_size().status(), out.save_delta(saved_path("delta")),
+                              out.save_delta_to_stream(closed), out.save_delta_to_memory().status(),
+                              out.reset_enc_log()});
+        note("empty delta", out.apply_edit_and_continue(in));
         note("no handler", out.set_handler({}));
     }
 
@@ -103,7 +103,7 @@ class MetadataWriting : public TestProfiler {
 
     static void save(const MetaDataImport& in, const MetaDataEmit& out) {
         const TypeDefToken widget = *in.find_type_def_by_name("Made.Widget");
-        const MethodDefToken promised = *out.define_method(widget, "Promised", MethodAttributes::static_method,
+        const MethodDefToken promised = *out.define_method(widget, "Promised", MethodAttributes::public_access | MethodAttributes::static_method,
                                                            *write_method_signature(MethodSignature::static_method({})),
                                                            0, MethodImplAttributes::forward_ref);
         note("unresolved", {in.enum_unresolved_methods(), Json::array({promised})});

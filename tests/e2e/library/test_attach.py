@@ -9,6 +9,7 @@ from testbed.waiting import wait_until
 
 ALREADY_ACTIVE = 0x8013136A
 CANCELLED = 0x80131375
+FAILURES = 20
 
 
 def is_mapped(run):
@@ -49,16 +50,18 @@ def test_a_profiler_leaves_and_comes_again_while_the_program_runs_on(start_subje
         await_unmapping(run)
         assert not has_session(run, f"after {visit}")
 
-    assert attach(run, "fail") == CANCELLED
-    await_unmapping(run)
-    assert not has_session(run, "after the failure")
+    # The runtime unloads the library at once, while the thread that stopped the session may still be exiting.
+    for _ in range(FAILURES):
+        assert attach(run, "fail") == CANCELLED
+        await_unmapping(run)
+    assert not has_session(run, "after the failures")
 
     assert attach(run, "leave for a notification-only one") == 0
     await_unmapping(run)
     assert run.seen("step") == [
         *whole_visit("leave at start-up"),
         *whole_visit("work") * 2,
-        *[["fail", 1], "destroyed"],
+        *[["fail", 1], "destroyed"] * FAILURES,
         *whole_visit("leave for a notification-only one"),
     ]
 

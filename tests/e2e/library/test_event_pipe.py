@@ -59,11 +59,10 @@ def test_an_event_source_is_decoded(run):
     events = events_of(run, "Subjects-Shop")
     assert events["Sold"]["values"] == SOLD
     assert events["Sold"]["about"] == [7, 2, SESSION_KEYWORDS | 0x4, 3, 9]
-    assert events["Stamped"]["values"] == {"when": 133_000_000_000_000_000}
 
 
 def test_a_session_filters_and_passes_its_arguments(run):
-    assert set(events_of(run, "Subjects-Shop")) == {"Sold", "Stamped", "Closing"}
+    assert set(events_of(run, "Subjects-Shop")) == {"Sold", "Closing"}
     assert run.truth("command")[0] == {"flavour": "mint"}
 
 
@@ -71,6 +70,7 @@ def test_a_provider_that_is_added_later_delivers_objects_and_arrays(run):
     events = events_of(run, "Subjects-Described")
     assert events["Nested"]["values"] == {"paid": True, "buyer": {"name": "Ann", "age": 30}}
     assert events["Listed"]["values"] == {"sizes": [1, -2, 3], "label": "s"}
+    assert events["Stamped"]["values"] == {"when": 133_000_000_000_000_000}
 
 
 def test_the_runtimes_events_are_decoded_as_a_listener_does(run):

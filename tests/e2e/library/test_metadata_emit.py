@@ -1,7 +1,7 @@
 """What the emit wrappers add, as the program finds it by reflection and in the metadata that they save."""
 
 import pytest
-from metadata_rows import ASSEMBLY, ASSEMBLY_REF, EVENT, EXPORTED_TYPE, FILE, RESOURCE, TYPE_REF
+from metadata_rows import ASSEMBLY, ASSEMBLY_REF, EVENT, EXPORTED_TYPE, FILE, METHOD, RESOURCE, TYPE_DEF, TYPE_REF
 from metadata_rows import by_token, differences, table
 
 GREETING = "grüß\0😀" + "!" * 300
@@ -123,7 +123,7 @@ def test_every_way_of_saving_writes_the_live_rows(run, saved):
 
 
 def test_saving_says_when_it_failed(run):
-    assert run.seen("failed saves") == [["ERROR_PATH_NOT_FOUND", "CLDB_E_FILE_BADWRITE"]]
+    assert run.seen("failed saves") == [["ERROR_FILE_NOT_FOUND", "CLDB_E_FILE_BADWRITE"]]
 
 
 def test_bad_arguments_are_refused_and_change_nothing(run):
@@ -134,7 +134,19 @@ def test_bad_arguments_are_refused_and_change_nothing(run):
     assert run.seen("refusals changed nothing") == [True]
 
 
-def test_what_only_compilers_need_is_not_implemented(run):
-    [answers] = run.seen("for compilers")
-    assert answers == dict.fromkeys(answers, "E_NOTIMPL")
-    assert run.seen("no handler") == ["S_OK"]
+def test_deleted_rows_are_gone(run, saved):
+    part = row_named(saved, TYPE_DEF, "Part")
+    [flag] = [saved[token] for token in part["members"] if saved[token]["props"][1] == "Flag"]
+    [pid] = [row for row in table(saved, METHOD).values() if row["props"][1] == "Pid"]
+    assert (part["layout"], flag["marshal"], pid["pinvoke"]) == (None, None, None)
+
+
+def test_a_permission_set_is_defined_and_replaced(run, saved):
+    [permission] = row_named(saved, TYPE_DEF, "Made.Widget")["permissions"]
+    assert saved[permission] == {"action": 2, "value": "2E0002"}
+
+
+def test_what_only_compilers_need_is_refused(run):
+    assert run.seen("not implemented") == [["E_NOTIMPL"] * 4]
+    assert run.seen("not editable") == [["META_E_NOT_IN_ENC_MODE"] * 5]
+    assert run.seen("empty delta") == run.seen("no handler") == ["S_OK"]

@@ -42,10 +42,11 @@ def test_masks_are_read_back(demanded):
 
 def test_the_groups_of_flags_are_those_that_the_runtime_accepts(demanded, profiled, runtime):
     [[accepted, declared]] = demanded.seen("mutable")
-    assert accepted == declared | (INLINING_AND_OPTIMIZATIONS if runtime.major_version >= 10 else 0)
+    newly_mutable = INLINING_AND_OPTIMIZATIONS if runtime.major_version >= 10 else 0
+    assert accepted == declared | newly_mutable
     for run in (profiled(runtime, "demanding", "Bystander", attach=True), profiled(runtime, "notified", "Bystander")):
         [[low, declared_low, high, declared_high]] = run.seen("allowed")
-        assert (low, high) == (declared_low, declared_high)
+        assert (low, high) == (declared_low | newly_mutable, declared_high)
 
 
 def test_an_exception_in_a_callback_is_logged_and_the_program_runs_on(profiled, runtime):

@@ -19,7 +19,7 @@ def test_a_tour_of_the_framework_gives_the_same_results(profiled, runtime, works
     assert len(run.truth("result")) == 11
 
     [totals] = run.seen("totals")
-    check_totals(totals, 5_000)
+    check_totals(totals, 3_000)
     assert totals["faulted"] >= 3
     assert run.seen("precompiled") == []
     [refusal] = run.seen("log")

@@ -28,10 +28,13 @@ static class Events
         [Event(10)]
         public void Closing(string why) => WriteEvent(10, why);
 
-        [Event(11)]
-        public void Stamped(DateTime when) => WriteEvent(11, when);
-
         protected override void OnEventCommand(EventCommandEventArgs command) => Truth.Note("command", command.Arguments);
+    }
+
+    [EventSource(Name = "Subjects-Described")]
+    sealed class Described() : EventSource(EventSourceSettings.EtwSelfDescribingEventFormat)
+    {
+        public void Listed(int[] sizes, string label) => WriteEvent(1, sizes, label);
     }
 
     sealed class RuntimeListener : EventListener
@@ -54,10 +57,10 @@ static class Events
             new Guid("00112233-4455-6677-8899-AABBCCDDEEFF"), "grüß 😀");
         shop.OtherKeyword();
         shop.OtherLevel();
-        shop.Stamped(DateTime.FromFileTimeUtc(133_000_000_000_000_000));
-        using var described = new EventSource("Subjects-Described", EventSourceSettings.EtwSelfDescribingEventFormat);
+        using var described = new Described();
         described.Write("Nested", new { paid = true, buyer = new { name = "Ann", age = 30 } });
-        described.Write("Listed", new { sizes = new[] { 1, -2, 3 }, label = "s" });
+        described.Write("Stamped", new { when = DateTime.FromFileTimeUtc(133_000_000_000_000_000) });
+        described.Listed([1, -2, 3], "s");
         Truth.Checkpoint("write");
 
         Truth.Note("enabled", shop.IsEnabled());
