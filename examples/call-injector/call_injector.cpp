@@ -13,7 +13,9 @@ class CallInjector : public RewritingProfiler {
     // ReJIT works at start-up and after an attach alike.
     Status initialize(const Runtime& runtime) override { return runtime.set_event_mask(rejit_events); }
 
-    Status module_attached_to_assembly(ModuleId module, AssemblyId assembly) override { return choose(module, assembly); }
+    Status module_attached_to_assembly(ModuleId module, AssemblyId assembly) override {
+        return choose(module, assembly);
+    }
 
     Status profiler_attach_complete() override {
         for (const ModuleId module : runtime().enum_modules().value()) {

@@ -48,18 +48,19 @@ enum class EventMask : std::uint32_t {
     // The runtime's own groups of the flags above.
     require_profile_image = use_profile_images | monitor_code_transitions | monitor_enter_leave,
     allowable_after_attach = monitor_class_loads | monitor_module_loads | monitor_assembly_loads |
-        monitor_app_domain_loads | monitor_jit_compilation | monitor_exceptions | monitor_gc | monitor_threads |
-        monitor_suspends | enable_rejit | enable_stack_snapshot,
-    allowable_notification_profiler = monitor_function_unloads | monitor_class_loads | monitor_module_loads |
-        monitor_assembly_loads | monitor_app_domain_loads | monitor_jit_compilation | monitor_exceptions |
-        monitor_object_allocated | monitor_threads | monitor_code_transitions | monitor_ccw | monitor_suspends |
-        monitor_cache_searches | disable_inlining | disable_optimizations | enable_object_allocated |
-        monitor_clr_exceptions | enable_stack_snapshot | use_profile_images | disable_all_ngen_images,
+                             monitor_app_domain_loads | monitor_jit_compilation | monitor_exceptions | monitor_gc |
+                             monitor_threads | monitor_suspends | enable_rejit | enable_stack_snapshot,
+    allowable_notification_profiler =
+        monitor_function_unloads | monitor_class_loads | monitor_module_loads | monitor_assembly_loads |
+        monitor_app_domain_loads | monitor_jit_compilation | monitor_exceptions | monitor_object_allocated |
+        monitor_threads | monitor_code_transitions | monitor_ccw | monitor_suspends | monitor_cache_searches |
+        disable_inlining | disable_optimizations | enable_object_allocated | monitor_clr_exceptions |
+        enable_stack_snapshot | use_profile_images | disable_all_ngen_images,
     // From .NET 10 on, disable_inlining and disable_optimizations can be changed after all, also after an attach.
     monitor_immutable = monitor_code_transitions | monitor_remoting_cookie | monitor_remoting_async |
-        enable_inproc_debugging | enable_jit_maps | disable_inlining | disable_optimizations | enable_object_allocated |
-        enable_function_args | enable_function_retval | enable_frame_info | use_profile_images |
-        disable_transparency_checks_under_full_trust | disable_all_ngen_images,
+                        enable_inproc_debugging | enable_jit_maps | disable_inlining | disable_optimizations |
+                        enable_object_allocated | enable_function_args | enable_function_retval | enable_frame_info |
+                        use_profile_images | disable_transparency_checks_under_full_trust | disable_all_ngen_images,
 };
 template <>
 inline constexpr bool is_flag_set<EventMask> = true;
@@ -78,7 +79,7 @@ enum class HighEventMask : std::uint32_t {
     monitor_pinned_object_allocated = 0x100,
 
     allowable_after_attach = in_memory_symbols_updated | monitor_dynamic_function_unloads | basic_gc |
-        monitor_gc_moved_objects | monitor_large_object_allocated | monitor_event_pipe,
+                             monitor_gc_moved_objects | monitor_large_object_allocated | monitor_event_pipe,
     allowable_notification_profiler = allowable_after_attach | disable_tiered_compilation,
     monitor_immutable = disable_tiered_compilation,
 };

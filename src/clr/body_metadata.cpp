@@ -14,7 +14,8 @@ Result<Blob> signature_of_callee(const MetaDataImport& importer, Token callee) {
     }
     const auto signature = [](const auto& props) { return props.signature; };
     if (const auto own = callee.as<MethodDefToken>()) return importer.get_method_props(*own).transform(signature);
-    if (const auto other = callee.as<MemberRefToken>()) return importer.get_member_ref_props(*other).transform(signature);
+    if (const auto other = callee.as<MemberRefToken>())
+        return importer.get_member_ref_props(*other).transform(signature);
     if (const auto alone = callee.as<SignatureToken>()) return importer.get_sig_from_token(*alone);
     return HResult::invalid_argument;
 }

@@ -9,8 +9,8 @@
 
 namespace clrscope::clr {
 
-// Runs `work` on a new thread. What it throws is logged as having left `name`, and becomes its failure. If it is waiting
-// for something, it gives up when its token says so.
+// Runs `work` on a new thread. What it throws is logged as having left `name`, and becomes its failure. If it is
+// waiting for something, it gives up when its token says so.
 std::shared_future<Status> start_errand(const Runtime& runtime, const char* name,
                                         std::function<Status(const std::stop_token&)> work);
 

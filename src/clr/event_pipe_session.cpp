@@ -69,10 +69,9 @@ Result<EventPipeSession> EventPipeSession::start(const Runtime& runtime, std::ve
         std::erase_if(known.sessions, [](const auto& earlier) { return earlier.expired(); });
         known.sessions.push_back(session.state_);
     }
-    const Status status = clr::run_errand(runtime, "starting an EventPipe session",
-                                          [state = session.state_, configs = std::move(providers)] {
-                                              return start_session_here(*state, configs);
-                                          });
+    const Status status = clr::run_errand(
+        runtime, "starting an EventPipe session",
+        [state = session.state_, configs = std::move(providers)] { return start_session_here(*state, configs); });
     if (!status) return status.error();
     return session;
 }

@@ -106,8 +106,8 @@ namespace {
 
 EventMask mask_for_hooks(HookDetail detail) {
     using enum EventMask;
-    constexpr EventMask always = monitor_enter_leave | monitor_exceptions | monitor_jit_compilation |
-                                 monitor_module_loads;
+    constexpr EventMask always =
+        monitor_enter_leave | monitor_exceptions | monitor_jit_compilation | monitor_module_loads;
     if (detail == HookDetail::calls_only) return always;
     return always | enable_function_args | enable_function_retval | enable_frame_info;
 }
@@ -136,22 +136,22 @@ Status HookingProfilerBase::install_hooks(HookDetail detail) {
         const Status status = runtime().set_event_mask2(masks.low | mask_for_hooks(detail), masks.high).and_then([&] {
             if (detail == HookDetail::calls_only)
                 return runtime().set_enter_leave_function_hooks3(clrscope_enter_stub, clrscope_leave_stub,
-                                                           clrscope_tail_call_stub);
-            return runtime().set_enter_leave_function_hooks3_with_info(HookDispatch::enter_with_info, HookDispatch::leave,
-                                                                 HookDispatch::tail_call);
+                                                                 clrscope_tail_call_stub);
+            return runtime().set_enter_leave_function_hooks3_with_info(HookDispatch::enter_with_info,
+                                                                       HookDispatch::leave, HookDispatch::tail_call);
         });
         if (!status) static_cast<void>(runtime().set_event_mask2(masks.low, masks.high));
         return status;
     };
     // The mapper comes first: its refusals say the most, and hooks without it would get ids that they cannot use.
-    const Status status = dispatch_->is_installed
-                              ? HResult::call_only_from_init
-                              : runtime().set_function_id_mapper2(HookDispatch::map, this)
-                                    .and_then([&] { return runtime().get_event_mask2(); })
-                                    .and_then(set_mask_and_hooks);
+    const Status status = dispatch_->is_installed ? HResult::call_only_from_init
+                                                  : runtime()
+                                                        .set_function_id_mapper2(HookDispatch::map, this)
+                                                        .and_then([&] { return runtime().get_event_mask2(); })
+                                                        .and_then(set_mask_and_hooks);
     if (!status) {
-        write_log("no hooks were installed (" + to_string(status.error()) + "): " +
-                  std::string(why_hooks_failed(status.error())));
+        write_log("no hooks were installed (" + to_string(status.error()) +
+                  "): " + std::string(why_hooks_failed(status.error())));
         return status;
     }
     dispatch_->is_installed = true;

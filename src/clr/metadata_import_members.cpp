@@ -69,8 +69,8 @@ Result<MemberProps> MetaDataImport::get_member_props(Token member) const {
 Result<RvaProps> MetaDataImport::get_rva(Token member) const {
     MetaDataCall call(*this);
     RvaProps props;
-    return filled_if(
-        call.run(&Interface::get_rva, call.row(member, kinds::member), &props.rva, &props.impl_attributes), props);
+    return filled_if(call.run(&Interface::get_rva, call.row(member, kinds::member), &props.rva, &props.impl_attributes),
+                     props);
 }
 
 Result<PinvokeProps> MetaDataImport::get_pinvoke_map(Token member) const {

@@ -22,7 +22,8 @@ std::vector<IlMapEntry> offset_map_of(const il::Encoded& encoded) {
 Status unless_unneeded(Status of_map) { return of_map.code() == HResult::debugging_disabled ? ok : of_map; }
 
 bool has_il(const RvaProps& method) {
-    return method.rva != 0 && (method.impl_attributes & MethodImplAttributes::code_type_mask) == MethodImplAttributes::il;
+    return method.rva != 0 &&
+           (method.impl_attributes & MethodImplAttributes::code_type_mask) == MethodImplAttributes::il;
 }
 
 }  // namespace

@@ -23,7 +23,8 @@ Result<Info> read_module(Ask ask) {
     return filled_if(status, info);
 }
 
-// For a Reflection.Emit module the runtime returns the module's flag where it means the error, and that reads as success.
+// For a Reflection.Emit module the runtime returns the module's flag where it means the error, and that reads as
+// success.
 HResult symbols_code(HResult code) {
     return code == static_cast<HResult>(ModuleFlags::dynamic) ? HResult::module_is_dynamic : code;
 }

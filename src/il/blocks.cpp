@@ -70,7 +70,8 @@ void Blocks::nest(const std::vector<Block>& blocks) {
             const Block outer = blocks_[open];
             const bool is_same = outer.kind != Kind::method && outer.begin == line && outer.end == next->end;
             if (next->end > outer.end || (is_same && outer.kind != Kind::guarded)) {
-                throw bad_region(next->region, "overlaps region " + std::to_string(outer.region), listing_[line].offset);
+                throw bad_region(next->region, "overlaps region " + std::to_string(outer.region),
+                                 listing_[line].offset);
             }
             if (outer.depth == deepest_block) {
                 throw Problem{HResult::too_big, "blocks nest past the limit of 1,000", listing_[line].offset};

@@ -43,8 +43,8 @@ private:
 
     const std::vector<Region>& regions_;
     const Listing& listing_;
-    std::vector<Block> blocks_;          // each after its parent; the first is the whole method
-    std::vector<uint32_t> innermost_;    // for each line
+    std::vector<Block> blocks_;         // each after its parent; the first is the whole method
+    std::vector<uint32_t> innermost_;   // for each line
     std::vector<uint32_t> try_blocks_;  // for each region
 };
 

@@ -110,7 +110,8 @@ private:
         if (const auto* const value = std::get_if<int64_t>(&line.operand)) return static_cast<uint64_t>(*value);
         if (const auto* const value = std::get_if<float>(&line.operand)) return std::bit_cast<uint32_t>(*value);
         if (const auto* const value = std::get_if<double>(&line.operand)) return std::bit_cast<uint64_t>(*value);
-        if (const auto* const to = std::get_if<Label>(&line.operand)) return static_cast<uint64_t>(distance(number, *to));
+        if (const auto* const to = std::get_if<Label>(&line.operand))
+            return static_cast<uint64_t>(distance(number, *to));
         return line.op == Op::switch_ ? line.targets().size() : line.token().value();
     }
 
@@ -134,12 +135,12 @@ private:
             return format::section_header_size + regions.size() * layout.clause_size();
         };
         const auto& narrow = format::small_layout;
-        const bool is_small =
-            fits_in_bytes(size_in(narrow), narrow.section_size) && std::ranges::all_of(regions, [&](const Region& region) {
-                const auto extents = extents_of(region);
-                return fits_in_bytes(extents[0] | extents[2], narrow.offset) &&
-                       fits_in_bytes(extents[1] | extents[3], narrow.length);
-            });
+        const bool is_small = fits_in_bytes(size_in(narrow), narrow.section_size) &&
+                              std::ranges::all_of(regions, [&](const Region& region) {
+                                  const auto extents = extents_of(region);
+                                  return fits_in_bytes(extents[0] | extents[2], narrow.offset) &&
+                                         fits_in_bytes(extents[1] | extents[3], narrow.length);
+                              });
         const auto& layout = is_small ? narrow : format::fat_layout;
 
         put(0, (4 - bytes_.size() % 4) % 4);

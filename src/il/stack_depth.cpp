@@ -90,7 +90,8 @@ uint16_t max_stack_of(const Listing& listing, const std::vector<Region>& regions
     walk.finish();
     for (const Region& region : regions) {
         const uint32_t first = listing.number_of(region.try_begin);
-        if (walk.depth_before(first) > 0) throw problem_at(listing[first], "starts a try block with values on the stack");
+        if (walk.depth_before(first) > 0)
+            throw problem_at(listing[first], "starts a try block with values on the stack");
     }
     return walk.greatest();
 }

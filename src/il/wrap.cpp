@@ -10,7 +10,8 @@ Outcome<> wrap(Body& body, const Probes& probes, std::optional<Local> result) {
     for (const Line& line : body) {
         if (line.op != Op::jmp && !line.has_prefix(Op::tail)) continue;
         // As a plain call it could overflow a stack that the program counts on staying flat.
-        return problem_at(line, "gives up the method's frame, so it cannot be in a try block", HResult::not_implemented);
+        return problem_at(line, "gives up the method's frame, so it cannot be in a try block",
+                          HResult::not_implemented);
     }
 
     const Label done = body.new_label();

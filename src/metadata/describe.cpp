@@ -54,8 +54,8 @@ using Arguments = std::span<const GenericArgument>;
 
 // Arguments of another count than the parameters' are not theirs.
 void substitute(MethodName& name, Arguments arguments, std::string GenericArgument::* spelling) {
-    const size_t of_type = name.type_parameters.size();
-    if (arguments.size() != of_type + name.method_parameters.size()) return;
+    const size_t of_type = arguments.size() - name.method_parameters.size();
+    if (of_type != name.type_parameters.size() && of_type != 0) return;
     for (size_t index = 0; index < arguments.size(); ++index) {
         const std::string& argument = arguments[index].*spelling;
         if (argument.empty()) continue;

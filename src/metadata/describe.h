@@ -16,7 +16,8 @@ struct GenericArgument {
     std::string brief;  // in a list of parameters: "Line"
 };
 
-// `token` is a MethodDef's. `arguments` are for the generic parameters of its type, and then for its own.
+// `token` is a MethodDef's. `arguments` are for the generic parameters of its type and then its own, or
+// for its own alone.
 Expected<MethodDescription> describe_method(const NameSource& source, uint32_t token,
                                             std::span<const GenericArgument> arguments = {});
 

@@ -46,7 +46,6 @@ Failure explain_absent_agent(Pid pid, HResult code, const std::string& agent) {
                              "Run clrscope there: nsenter --net -t " + std::to_string(pid) + " clrscope record -p " +
                                  std::to_string(pid));
     }
-    if (auto switched_off = explain_switched_off(pid, record_invocation)) return *switched_off;
     const auto identity = ask_identity(connect_to_diagnostics(pid), after(std::chrono::seconds(1)));
     if (identity && std::atoi(identity->version.c_str()) < oldest_runtime) {
         return cannot_attach(pid, "it runs on .NET " + identity->version, "Run it on .NET 8 or later.");

@@ -60,6 +60,9 @@ Failure explain_attach_code(Pid pid, const ProfilerFile& profiler, HResult code,
             "enable_object_allocated. If it asks for those, launch " +
             launch + "\nOtherwise see its log.";
     }
+    // The probe creates no object, since a constructor can have effects.
+    if (code == HResult::no_interface && !profiler.declares_class_id)
+        failure.cure += "\nThe runtime also gives that for a class that does not implement ICorProfilerCallback2.";
     return failure;
 }
 
@@ -70,7 +73,6 @@ Expected<> attach_profiler_to(Pid pid, const ProfilerFile& profiler, const std::
     const auto code = request_attach(pid, {profiler.class_id, profiler.path, client_data}, invocation);
     if (!code) return fail(code.error());
     if (!failed(*code)) return {};
-    if (const auto switched_off = explain_switched_off(pid, invocation)) return fail(*switched_off);
     if (*code == HResult::runtime_uninitialized || *code == HResult::not_yet_available) {
         return fail(cannot_attach(pid, "its runtime is not running", "It is starting or ending. Try again."));
     }

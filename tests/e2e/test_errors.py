@@ -41,7 +41,7 @@ def test_another_users_process(workspace, plain_workspace):
     STEADY.finish(target)
 
 
-@pytest.mark.parametrize("switch", ["DOTNET_EnableDiagnostics", "DOTNET_EnableDiagnostics_IPC"])
+@pytest.mark.parametrize("switch", [f"DOTNET_EnableDiagnostics{part}" for part in ("", "_IPC", "_Profiler")])
 def test_diagnostics_switched_off(workspace, runtime, switch):
     program = runtime.scenario("steady")
     target = program.start(workspace, {switch: "0"})

@@ -57,15 +57,17 @@ class EventLog : public TestProfiler {
     }
 
     void write_events() {
-        const auto sold = *provider_.define<bool, char16_t, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, int,
-                                            unsigned, std::int64_t, std::uint64_t, float, double, Guid, std::string_view>(
-            {.name = "Sold", .id = 7, .keywords = 0x4, .version = 2, .level = EventLevel::warning, .opcode = 9}, "flag",
-            "letter", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64", "guid", "text");
+        const auto sold =
+            *provider_.define<bool, char16_t, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, int, unsigned,
+                              std::int64_t, std::uint64_t, float, double, Guid, std::string_view>(
+                {.name = "Sold", .id = 7, .keywords = 0x4, .version = 2, .level = EventLevel::warning, .opcode = 9},
+                "flag", "letter", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64", "guid", "text");
         const auto write_sold = [&](std::string_view text) {
             return sold.write(true, u'é', -8, 200, -1600, 60000, -320000, 4000000000, INT64_MIN, UINT64_MAX, 0.5F, -0.1,
                               sample_guid, text);
         };
-        const auto session = *EventPipeSession::start(runtime(), {{"Tests-Native", 0xC, EventLevel::verbose, "a=1;b=2"}});
+        const auto session =
+            *EventPipeSession::start(runtime(), {{"Tests-Native", 0xC, EventLevel::verbose, "a=1;b=2"}});
         write_sold("grüß 😀").check();
         note("refused", write_sold(std::string(40'000, 'x')));
         note("refused", provider_.define<>({.name = "Again", .id = 7, .version = 2}).status());

@@ -53,7 +53,8 @@ class HeapLog : public TestProfiler {
                                                      std::span<const GcHandleId> handles) override {
         return record("dependent", {keys, values, handles});
     }
-    Status objects_allocated_by_class(std::span<const ClassId> classes, std::span<const std::uint32_t> counts) override {
+    Status objects_allocated_by_class(std::span<const ClassId> classes,
+                                      std::span<const std::uint32_t> counts) override {
         return record("by class", {classes, counts});
     }
     Status finalizeable_object_queued(FinalizerFlags flags, ObjectId object) override {
@@ -135,7 +136,8 @@ class HeapLog : public TestProfiler {
         std::ignore = runtime().enumerate_gc_heap_objects([&](ObjectId) { return ++before_stopping < 3; });
         std::string thrown;
         try {
-            std::ignore = runtime().enumerate_gc_heap_objects([](ObjectId) -> bool { throw std::range_error("enough"); });
+            std::ignore =
+                runtime().enumerate_gc_heap_objects([](ObjectId) -> bool { throw std::range_error("enough"); });
         } catch (const std::range_error& error) {
             thrown = error.what();
         }

@@ -8,11 +8,10 @@ namespace {
 
 class LoadLog : public TestProfiler {
     Status initialize(const Runtime& runtime) override {
-        return runtime.set_event_mask2(EventMask::monitor_app_domain_loads | EventMask::monitor_assembly_loads |
-                                           EventMask::monitor_module_loads | EventMask::monitor_class_loads |
-                                           EventMask::monitor_function_unloads,
-                                       HighEventMask::in_memory_symbols_updated |
-                                           HighEventMask::add_assembly_references);
+        return runtime.set_event_mask2(
+            EventMask::monitor_app_domain_loads | EventMask::monitor_assembly_loads | EventMask::monitor_module_loads |
+                EventMask::monitor_class_loads | EventMask::monitor_function_unloads,
+            HighEventMask::in_memory_symbols_updated | HighEventMask::add_assembly_references);
     }
 
     Status shutdown() override { return event("shutdown", 0); }
@@ -23,7 +22,9 @@ class LoadLog : public TestProfiler {
     }
 
     Status assembly_load_started(AssemblyId id) override { return event("assembly started", id); }
-    Status assembly_load_finished(AssemblyId id, Status status) override { return event("assembly loaded", id, status); }
+    Status assembly_load_finished(AssemblyId id, Status status) override {
+        return event("assembly loaded", id, status);
+    }
     Status assembly_unload_started(AssemblyId id) override { return event("assembly unloading", id); }
     Status assembly_unload_finished(AssemblyId id, Status status) override {
         ++unloaded_assemblies_;

@@ -90,11 +90,11 @@ class MetadataWriting : public TestProfiler {
     static void ask_what_compilers_ask(const MetaDataImport& in, const MetaDataEmit& out) {
         const TypeDefToken widget = *in.find_type_def_by_name("Made.Widget");
         std::ofstream closed;
-        note("not implemented", {out.define_security_attribute_set(widget, {}), out.delete_token(widget), out.merge(in),
-                                 out.merge_end()});
-        note("not editable", {out.get_delta_save_size().status(), out.save_delta(saved_path("delta")),
-                              out.save_delta_to_stream(closed), out.save_delta_to_memory().status(),
-                              out.reset_enc_log()});
+        note("not implemented",
+             {out.define_security_attribute_set(widget, {}), out.delete_token(widget), out.merge(in), out.merge_end()});
+        note("not editable",
+             {out.get_delta_save_size().status(), out.save_delta(saved_path("delta")), out.save_delta_to_stream(closed),
+              out.save_delta_to_memory().status(), out.reset_enc_log()});
         note("empty delta", out.apply_edit_and_continue(in));
         note("no handler", out.set_handler({}));
     }
@@ -103,21 +103,24 @@ class MetadataWriting : public TestProfiler {
 
     static void save(const MetaDataImport& in, const MetaDataEmit& out) {
         const TypeDefToken widget = *in.find_type_def_by_name("Made.Widget");
-        const MethodDefToken promised = *out.define_method(widget, "Promised", MethodAttributes::public_access | MethodAttributes::static_method,
-                                                           *write_method_signature(MethodSignature::static_method({})),
-                                                           0, MethodImplAttributes::forward_ref);
+        const MethodDefToken promised = *out.define_method(
+            widget, "Promised", MethodAttributes::public_access | MethodAttributes::static_method,
+            *write_method_signature(MethodSignature::static_method({})), 0, MethodImplAttributes::forward_ref);
         note("unresolved", {in.enum_unresolved_methods(), Json::array({promised})});
 
         const std::uint32_t earlier_size = *out.get_save_size();
         out.define_user_string("after the size was asked").check();
+        // Each save sorts the tables again, which swaps rows that have one key.
         out.save(saved_path("file")).check();
+        note("rows", metadata_rows(in));
         std::ofstream stream(saved_path("stream"), std::ios::binary), closed;
         out.save_to_stream(stream).check();
+        note("rows", metadata_rows(in));
         const auto bytes = *out.save_to_memory();
+        note("rows", metadata_rows(in));
         std::ofstream(saved_path("memory"), std::ios::binary) << std::string(bytes.begin(), bytes.end());
         note("sizes", {earlier_size, out.get_save_size()});
         note("failed saves", {out.save(saved_path("absent") + "/file"), out.save_to_stream(closed)});
-        note("rows", metadata_rows(in));
     }
 
     std::atomic<bool> is_armed_ = false;

@@ -116,8 +116,9 @@ class Demanding : public TestProfiler {
     Status initialize_for_attach(const Runtime& clr, Blob) override {
         ask_about_everything("attached", clr);
         note("allowed", {flags_that<EventMask>([&](EventMask flag) { return bool(clr.set_event_mask(flag)); }),
-                         EventMask::allowable_after_attach,
-                         flags_that<HighEventMask>([&](HighEventMask flag) { return bool(clr.set_event_mask2({}, flag)); }),
+                         EventMask::allowable_after_attach, flags_that<HighEventMask>([&](HighEventMask flag) {
+                             return bool(clr.set_event_mask2({}, flag));
+                         }),
                          HighEventMask::allowable_after_attach});
         return clr.set_event_mask({});
     }
@@ -147,8 +148,9 @@ class Notified : public TestProfiler {
 
     Status initialize(const Runtime& clr) override {
         note("allowed", {flags_that<EventMask>([&](EventMask flag) { return bool(clr.set_event_mask(flag)); }),
-                         EventMask::allowable_notification_profiler,
-                         flags_that<HighEventMask>([&](HighEventMask flag) { return bool(clr.set_event_mask2({}, flag)); }),
+                         EventMask::allowable_notification_profiler, flags_that<HighEventMask>([&](HighEventMask flag) {
+                             return bool(clr.set_event_mask2({}, flag));
+                         }),
                          HighEventMask::allowable_notification_profiler});
         return clr.set_event_mask({});
     }

@@ -51,7 +51,9 @@ class CallCounter : public RewritingProfiler {
         return runtime.set_event_mask2(first_jit_events | rejit_events);
     }
 
-    Status initialize_for_attach(const Runtime& runtime, Blob) override { return runtime.set_event_mask2(rejit_events); }
+    Status initialize_for_attach(const Runtime& runtime, Blob) override {
+        return runtime.set_event_mask2(rejit_events);
+    }
 
     Status profiler_attach_complete() override {
         for (const ModuleId module : runtime().enum_modules().value()) find_methods(module);
@@ -81,7 +83,8 @@ class CallCounter : public RewritingProfiler {
             const bool is_chosen = name.starts_with("Subjects.RewrittenMethods.") ||
                                    name == "System.Numerics.Complex.op_Addition(Complex, Complex)";
             if (is_chosen) found.push_back(method);
-            if (is_chosen || name == "Subjects.Rewriting.Inliner(int)") by_name_.try_emplace(short_name(method), method);
+            if (is_chosen || name == "Subjects.Rewriting.Inliner(int)")
+                by_name_.try_emplace(short_name(method), method);
         }
         if (!has_flags(info.flags, ModuleFlags::collectible)) all_.insert(all_.end(), found.begin(), found.end());
         return found;
@@ -132,7 +135,8 @@ class CallCounter : public RewritingProfiler {
         if (step == "bare") return runtime().request_rejit({{by_name_.at("Leaf"), by_name_.at("op_Addition")}});
         if (step.starts_with("bare_inlin")) return runtime().request_rejit(named("Inliner"));
         if (step == "bare_revert") {
-            note("reverted", runtime().request_revert({{by_name_.at("Leaf"), by_name_.at("op_Addition"), by_name_.at("Inliner")}}));
+            note("reverted",
+                 runtime().request_revert({{by_name_.at("Leaf"), by_name_.at("op_Addition"), by_name_.at("Inliner")}}));
         }
         return ok;
     }
@@ -141,8 +145,10 @@ class CallCounter : public RewritingProfiler {
         Json counts = Json::object();
         const std::lock_guard held(lock_);
         for (auto& [name, each] : counters_) {
-            counts[name] = {{"edited", each.edited.exchange(0)}, {"entered", each.entered.exchange(0)},
-                            {"left", each.left.exchange(0)}, {"faulted", each.faulted.exchange(0)}};
+            counts[name] = {{"edited", each.edited.exchange(0)},
+                            {"entered", each.entered.exchange(0)},
+                            {"left", each.left.exchange(0)},
+                            {"faulted", each.faulted.exchange(0)}};
         }
         note("counts", counts);
     }

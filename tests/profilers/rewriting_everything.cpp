@@ -16,7 +16,13 @@ class EverythingRewriter : public RewritingProfiler {
     // Threads may lose each other's counts.
     static il::Code increment(std::int64_t& counter) {
         using namespace il::op;
-        return {ldc_i8(reinterpret_cast<std::intptr_t>(&counter)), conv_u(), dup(), ldind_i8(), ldc_i8(1), add(), stind_i8()};
+        return {ldc_i8(reinterpret_cast<std::intptr_t>(&counter)),
+                conv_u(),
+                dup(),
+                ldind_i8(),
+                ldc_i8(1),
+                add(),
+                stind_i8()};
     }
 
     il::Outcome<> edit(MethodEditor& method) override {
@@ -38,7 +44,11 @@ class EverythingRewriter : public RewritingProfiler {
     }
 
     Status shutdown() override {
-        note("totals", {{"edited", edited_.load()}, {"entered", entered_}, {"left", left_}, {"faulted", faulted_}, {"padding", padding_run_}});
+        note("totals", {{"edited", edited_.load()},
+                        {"entered", entered_},
+                        {"left", left_},
+                        {"faulted", faulted_},
+                        {"padding", padding_run_}});
         return ok;
     }
 

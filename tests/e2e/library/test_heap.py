@@ -2,7 +2,7 @@
 
 import pytest
 
-INDUCED = 1
+OTHER, INDUCED = 0, 1
 STACK, HANDLE = 1, 3
 PINNING, WEAK = 1, 2
 LARGE_OBJECT_HEAP = 3
@@ -26,10 +26,11 @@ def test_every_allocation_is_announced(run, heap):
     assert run.seen("allocated") == [[address, heap["size"]] for address in heap["before"]]
 
 
-def test_collections_are_those_that_the_program_counts(run):
+def test_collections_are_those_that_the_program_counts(run, runtime):
     collections = run.seen("collection")
     assert [sum(collected[age] for collected, _ in collections) for age in range(3)] == run.truth("collections")[0]
-    assert {reason for _, reason in collections} == {INDUCED}
+    compacting = OTHER if runtime.major_version == 8 else INDUCED
+    assert [reason for _, reason in collections] == [INDUCED, compacting, INDUCED, INDUCED, INDUCED]
     assert run.truth("forced") == [1]
 
 

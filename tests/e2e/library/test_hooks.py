@@ -47,7 +47,9 @@ def test_errno_survives_the_hooks(run):
 
 
 def test_hooks_read_arguments_and_results(with_values):
-    seen = {echo["name"]: [call[2] for call in calls_in(with_values, echo["name"])] for echo in with_values.truth("echo")}
+    seen = {
+        echo["name"]: [call[2] for call in calls_in(with_values, echo["name"])] for echo in with_values.truth("echo")
+    }
     assert seen == {echo["name"]: [[echo["passed"]], echo["passed"]] * 2 for echo in with_values.truth("echo")}
 
 

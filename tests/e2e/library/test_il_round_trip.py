@@ -10,7 +10,16 @@ OPERANDS = (
     "InlineNone ShortInlineI ShortInlineVar InlineVar InlineI InlineI8 ShortInlineR InlineR ShortInlineBrTarget"
     " InlineBrTarget InlineSwitch InlineMethod InlineField InlineType InlineTok InlineSig InlineString"
 ).split()
-FLOWS = ({"Next", "Call", "Break"}, {"Meta"}, {"Branch"}, {"Cond_Branch"}, {"Branch"}, {"Return", "Call"}, {"Throw"}, {"Return"})
+FLOWS = (
+    {"Next", "Call", "Break"},
+    {"Meta"},
+    {"Branch"},
+    {"Cond_Branch"},
+    {"Branch"},
+    {"Return", "Call"},
+    {"Throw"},
+    {"Return"},
+)
 
 
 @pytest.fixture

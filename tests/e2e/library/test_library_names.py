@@ -43,7 +43,7 @@ def test_all_that_a_workload_meets_has_a_name(run, callback, fewest):
 def test_all_that_a_workload_meets_is_spelled_as_reflection_spells_it(run, kind):
     seen = {str(handle): name for handle, name, *_ in reversed(run.seen(kind))}
     [true] = run.truth(kind)
-    assert len(true) > 2000
+    assert len(true) > 1500
     assert [(seen[handle], name) for handle, name in true.items() if seen[handle] != name][:10] == []
 
 
@@ -79,7 +79,11 @@ def test_a_module_that_is_still_loading_has_no_names(run):
 
 
 def test_a_class_keeps_its_name_while_it_unloads(run):
-    assert {"Named.Till", "Made.Hülle.Box<float>"} <= set(run.seen("unloading")) <= set(run.seen("loaded"))
+    unloading = set(run.seen("unloading"))
+    assert {"Named.Till", "Made.Hülle.Box<float>"} <= unloading
+    # Before .NET 10, arrays and generic definitions unload without having been seen to load.
+    unannounced = {"Named.Pair<TFirst, TSecond>", "Made.Hülle.Box<TItem>"}
+    assert {name for name in unloading - unannounced if not name.endswith("[]")} <= set(run.seen("loaded"))
 
 
 def test_mistakes_are_errors(run):

@@ -25,7 +25,7 @@ def row_named(rows, kind, name):
 def test_a_new_type_has_its_base_interface_and_attributes(run):
     assert run.truth("type") == [
         {
-            "flags": "AutoLayout, AnsiClass, Class, Public, Sealed, Serializable",
+            "flags": "Public, Sealed, Serializable",
             "extends": "System.Object",
             "implements": "IShape",
             "labels": ["[System.SerializableAttribute()]", '[Subjects.Specimens.LabelAttribute("ok")]'],
@@ -116,10 +116,11 @@ def test_a_method_without_code_is_unresolved(run):
 
 def test_every_way_of_saving_writes_the_live_rows(run, saved):
     [[earlier_size, size]] = run.seen("sizes")
-    assert run.truth("saved") == [{"size": size, "as_stream": True, "as_memory": True}]
+    assert run.truth("size") == [size] * 3
     assert earlier_size < size
     assert "after the size was asked" in saved.values()
-    assert differences(by_token(run.seen("rows")[0]), saved) == {}
+    for live, written in zip(run.seen("rows"), run.truth("rows"), strict=True):
+        assert differences(by_token(live), by_token(written)) == {}
 
 
 def test_saving_says_when_it_failed(run):

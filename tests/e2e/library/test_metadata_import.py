@@ -54,7 +54,7 @@ def test_a_loaded_module_has_no_pe_kind(run):
     assert run.seen("has_pe_kind") == [False]
 
 
-def test_wrong_questions_fail(run):
+def test_wrong_questions_fail(run, runtime):
     assert run.seen("valid") == [[True, False]]
     assert run.seen("failures") == [
         {
@@ -64,7 +64,7 @@ def test_wrong_questions_fail(run):
             "zero in name": "E_INVALIDARG",
             "huge name": "CLDB_E_TOO_BIG",
             "cut signature": "META_E_BAD_SIGNATURE",
-            "assemblies": "E_NOTIMPL",
+            "assemblies": "E_NOTIMPL" if runtime.major_version >= 10 else "COR_E_NOTSUPPORTED",
         }
     ]
 

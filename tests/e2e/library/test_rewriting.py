@@ -110,7 +110,9 @@ def test_a_bad_edit_is_reported_and_not_made(run_of, at_load):
 
 
 def test_choosing_needs_the_events(run_of):
-    assert run_of("rejit").seen("without_events") == [["CORPROF_E_INCONSISTENT_WITH_FLAGS", "CORPROF_E_REJIT_NOT_ENABLED"]]
+    assert run_of("rejit").seen("without_events") == [
+        ["CORPROF_E_INCONSISTENT_WITH_FLAGS", "CORPROF_E_REJIT_NOT_ENABLED"]
+    ]
 
 
 def test_a_bare_rejit_misses_the_calls_that_were_inlined(steps_of):
@@ -145,7 +147,9 @@ def test_a_collectible_assembly_is_rewritten_only_at_first_jit_and_unloads(run_o
 def test_each_rejit_is_announced_under_a_new_id(run_of):
     run = run_of("")
     started, finished = run.seen("rejit_started"), run.seen("rejit_finished")
-    assert [each["step"] for each in started] == ["bare_inlining_on", "bare_inlining_off", "rejit", "rejit_leaf"][: len(started)]
+    assert [each["step"] for each in started] == ["bare_inlining_on", "bare_inlining_off", "rejit", "rejit_leaf"][
+        : len(started)
+    ]
     ids = [each["id"] for each in started]
     assert len(set(ids)) == len(ids) >= 3
     assert [(each["id"], each["status"]) for each in finished] == [(each, "S_OK") for each in ids]

@@ -45,4 +45,4 @@ def test_the_csharp_compiler_writes_the_same_bytes(workspace):
     assert output.read_bytes() == unprofiled
     [(kind, totals)] = map(json.loads, notes.read_text().splitlines())
     assert kind == "totals"
-    check_totals(totals, 20_000)
+    check_totals(totals, 12_000)

@@ -89,10 +89,12 @@ static class MetadataWriting
 
     static void ReadSaved()
     {
-        static byte[] Saved(string way) => File.ReadAllBytes($"{Environment.GetEnvironmentVariable("TEST_NOTES")}.{way}");
-        byte[] bytes = Saved("file");
-        Truth.Note("saved", new { size = bytes.Length, as_stream = Saved("stream").SequenceEqual(bytes), as_memory = Saved("memory").SequenceEqual(bytes) });
-        using var saved = MetadataReaderProvider.FromMetadataImage([.. bytes]);
-        Truth.Note("rows", MetadataRows.Of(saved.GetMetadataReader()));
+        foreach (string way in new[] { "file", "stream", "memory" })
+        {
+            byte[] bytes = File.ReadAllBytes($"{Environment.GetEnvironmentVariable("TEST_NOTES")}.{way}");
+            Truth.Note("size", bytes.Length);
+            using var saved = MetadataReaderProvider.FromMetadataImage([.. bytes]);
+            Truth.Note("rows", MetadataRows.Of(saved.GetMetadataReader()));
+        }
     }
 }

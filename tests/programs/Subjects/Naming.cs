@@ -15,6 +15,9 @@ static unsafe class Naming
     const BindingFlags Any = (BindingFlags)(-1) & ~BindingFlags.IgnoreCase;
     const string Generic = "System.Collections.Generic";
 
+    // Older runtimes do not say which class shared code belongs to.
+    static readonly bool KnowsSharedOwners = Environment.Version.Major >= 10;
+
     static void Run()
     {
         Compiled();
@@ -74,10 +77,12 @@ static unsafe class Naming
         Ask("function", Method(typeof(List<int>), "Add"), $"{Generic}.List<int>.Add(int)");
         Ask("function", Method(typeof(List<string>), "Add"), $"{Generic}.List<T>.Add(T)");
         Ask("function", Method(typeof(Cart<Guid>), "Add"), "Named.Cart<System.Guid>.Add(Guid)");
-        Ask("function", Method(typeof(Cart<Pair<Line, int>>), "Add"), "Named.Cart<Named.Pair<TFirst, int>>.Add(Pair<TFirst, int>)");
+        Ask("function", Method(typeof(Cart<Pair<Line, int>>), "Add"),
+            KnowsSharedOwners ? "Named.Cart<Named.Pair<TFirst, int>>.Add(Pair<TFirst, int>)" : "Named.Cart<T>.Add(T)");
         Ask("function", Method(typeof(Cart<int>), "AddAll"), "Named.Cart<int>.AddAll(int[], ref int, out int)");
         Ask("function", Method(typeof(Cart<int>), "Map", typeof(int[,])), "Named.Cart<int>.Map<int[,]>(Func<int, int[,]>, Line)");
-        Ask("function", Method(typeof(Cart<Line>.Shelf<char>), "Put"), "Named.Cart<T>.Shelf<char>.Put(char, T, Shelf<char>)");
+        Ask("function", Method(typeof(Cart<Line>.Shelf<char>), "Put"),
+            KnowsSharedOwners ? "Named.Cart<T>.Shelf<char>.Put(char, T, Shelf<char>)" : "Named.Cart<T>.Shelf<TKey>.Put(TKey, T, Shelf<TKey>)");
         Ask("function", Method(typeof(Cart<int>), "System.IDisposable.Dispose"), "Named.Cart<int>.IDisposable.Dispose()");
         Ask("function", typeof(Cart<bool>).GetConstructors()[0], "Named.Cart<bool>..ctor()");
         Ask("function", typeof(Till).TypeInitializer!, "Named.Till..cctor()");

@@ -34,6 +34,8 @@ sealed class ReflectedNames(Dictionary<Type, Type> arguments, Type? scope = null
                 classes[id] = new ReflectedNames([]).Spell(Type.GetTypeFromHandle(RuntimeTypeHandle.FromIntPtr((nint)id))!);
                 continue;
             }
+            // Before .NET 10 the runtime gives no class for shared code, and reflection needs one.
+            if (facts[2].GetInt64() == 0) continue;
             var owner = RuntimeTypeHandle.FromIntPtr((nint)facts[2].GetInt64());
             MethodBase method = MethodBase.GetMethodFromHandle(RuntimeMethodHandle.FromIntPtr((nint)id), owner)!;
             if (IsPlain(method)) functions[id] = Spell(method, facts[3].EnumerateArray().Select(argument => Type.GetTypeFromHandle(RuntimeTypeHandle.FromIntPtr((nint)argument.GetInt64()))!));

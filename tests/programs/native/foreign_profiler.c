@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 typedef struct {
@@ -25,7 +26,7 @@ enum Behaviour {
     asks_for_flags,     // VALUE, and passes the runtime's answer on
     detaches,           // when the program starts a thread
     ends_the_process,   // in its initialisation, with the exit code VALUE
-    declines_the_root,  // the process whose parent is clrscope
+    declines_the_root,  // the first process in its folder
 };
 
 enum { set_event_mask = 16, request_profiler_detach = 58, monitor_threads = 0x200 };
@@ -55,10 +56,7 @@ static uint32_t initialize_for_attach(Object* self, Object* given, const uint8_t
     info = given;
     if (class_id.second == ends_the_process) _exit((int)class_id.first);
     if (class_id.second == asks_for_flags) return info->table[set_event_mask](info, class_id.first);
-    if (class_id.second == declines_the_root && !getenv("FOREIGN_PARENT")) {
-        setenv("FOREIGN_PARENT", "1", 1);
-        return cancel_activation;
-    }
+    if (class_id.second == declines_the_root && mkdir("declined", 0700) == 0) return cancel_activation;
     if (class_id.first != 0) return class_id.first;
 
     fprintf(stderr, "foreign: %d initialised %s %s data=", getpid(), getenv("CORECLR_PROFILER_PATH") ?: "-",

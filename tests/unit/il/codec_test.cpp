@@ -34,19 +34,24 @@ ByteList tiny(ByteList code) {
 const Code just_ret{op::ret()};
 
 TEST(Encode, WritesEveryWidthOfOperand) {
-    const ByteList bytes = bytes_for({op::ldc_i4_s(-2), op::ldc_i8(0x0102030405060708), op::ldc_r4(1), op::ldc_r8(-2),
-                                      op::ldloc(0x1234), op::unaligned(2, op::volatile_(op::ldind_i4())), op::throw_()});
-    EXPECT_EQ(bytes, tiny({0x1f, 0xfe, 0x21, 8, 7, 6, 5, 4, 3, 2, 1, 0x22, 0, 0, 0x80, 0x3f, 0x23, 0, 0, 0, 0, 0, 0, 0, 0xc0,
-                           0xfe, 0x0c, 0x34, 0x12, 0xfe, 0x12, 2, 0xfe, 0x13, 0x4a, 0x7a}));
+    const ByteList bytes =
+        bytes_for({op::ldc_i4_s(-2), op::ldc_i8(0x0102030405060708), op::ldc_r4(1), op::ldc_r8(-2), op::ldloc(0x1234),
+                   op::unaligned(2, op::volatile_(op::ldind_i4())), op::throw_()});
+    EXPECT_EQ(bytes,
+              tiny({0x1f, 0xfe, 0x21, 8, 7, 6, 5,    4,    3,    2,    1,    0x22, 0,    0, 0x80, 0x3f, 0x23, 0,
+                    0,    0,    0,    0, 0, 0, 0xc0, 0xfe, 0x0c, 0x34, 0x12, 0xfe, 0x12, 2, 0xfe, 0x13, 0x4a, 0x7a}));
     std::string text;
     for (const Line& line : decode(bytes).value()) text += to_string(line) + ';';
-    EXPECT_EQ(text, "ldc.i4.s -2;ldc.i8 72623859790382856;ldc.r4 1;ldc.r8 -2;ldloc 4660;unaligned. 2 volatile. ldind.i4;throw;");
+    EXPECT_EQ(
+        text,
+        "ldc.i4.s -2;ldc.i8 72623859790382856;ldc.r4 1;ldc.r8 -2;ldloc 4660;unaligned. 2 volatile. ldind.i4;throw;");
 }
 
 TEST(Instructions, TakeTheShortestFormAndKnowTheirVariable) {
     std::string text;
     for (const std::uint16_t number : {3, 4, 255, 256}) {
-        for (const Instruction& each : {op::load_argument(number), op::load_argument_address(number), op::store_argument(number)}) {
+        for (const Instruction& each :
+             {op::load_argument(number), op::load_argument_address(number), op::store_argument(number)}) {
             EXPECT_TRUE(each.argument() == number && !each.local()) << to_string(each);
         }
         const Local local{number};
@@ -56,7 +61,9 @@ TEST(Instructions, TakeTheShortestFormAndKnowTheirVariable) {
         text += to_string(op::store(local)) + ';';
     }
     for (const int value : {-129, -128, -1, 8, 9, 128}) text += to_string(op::load_int32(value)) + ';';
-    EXPECT_EQ(text, "stloc.3;stloc.s 4;stloc.s 255;stloc 256;ldc.i4 -129;ldc.i4.s -128;ldc.i4.m1;ldc.i4.8;ldc.i4.s 9;ldc.i4 128;");
+    EXPECT_EQ(
+        text,
+        "stloc.3;stloc.s 4;stloc.s 255;stloc 256;ldc.i4 -129;ldc.i4.s -128;ldc.i4.m1;ldc.i4.8;ldc.i4.s 9;ldc.i4 128;");
 }
 
 TEST(Encode, UsesATinyHeaderOnlyWhereItSaysEverything) {
@@ -75,7 +82,9 @@ TEST(Encode, UsesATinyHeaderOnlyWhereItSaysEverything) {
 }
 
 TEST(Encode, WidensABranchOnlyWhenItDoesNotReach) {
-    const auto forward = [](std::size_t gap) { return bytes_for(Code{op::br_s(one)} + nops(gap) + Code{one, op::ret()})[12]; };
+    const auto forward = [](std::size_t gap) {
+        return bytes_for(Code{op::br_s(one)} + nops(gap) + Code{one, op::ret()})[12];
+    };
     const auto back = [](std::size_t gap) { return bytes_for(Code{one} + nops(gap) + Code{op::br_s(one)})[12 + gap]; };
     EXPECT_EQ((ByteList{forward(127), forward(128), back(126), back(127)}), (ByteList{0x2b, 0x38, 0x2b, 0x38}));
 }
@@ -121,15 +130,19 @@ TEST(Encode, CountsTheStackOfCalls) {
     const MemberRefToken takes_two{0x0a000002};
     const Code two_values(2, op::ldnull());
     EXPECT_EQ(encoded(body_of(two_values + Code{op::newobj(takes_two), op::pop(), op::ret()}))->max_stack, 2);
-    EXPECT_EQ(refusal_of(two_values + Code{op::callvirt(takes_two), op::throw_()}), "`callvirt 0x0a000002` takes 3 from a stack of 2");
-    EXPECT_EQ(refusal_of({op::calli(SignatureToken{0x11000002}), op::throw_()}), "`calli 0x11000002` takes 4 from a stack of 0");
-    EXPECT_EQ(refusal_of({op::call(MethodSpecToken{0x2b000001}), op::ret()}), "`call 0x2b000001` needs a signature that cannot be read");
+    EXPECT_EQ(refusal_of(two_values + Code{op::callvirt(takes_two), op::throw_()}),
+              "`callvirt 0x0a000002` takes 3 from a stack of 2");
+    EXPECT_EQ(refusal_of({op::calli(SignatureToken{0x11000002}), op::throw_()}),
+              "`calli 0x11000002` takes 4 from a stack of 0");
+    EXPECT_EQ(refusal_of({op::call(MethodSpecToken{0x2b000001}), op::ret()}),
+              "`call 0x2b000001` needs a signature that cannot be read");
 }
 
 TEST(CallShapes, ComeFromTheStartOfASignature) {
     EXPECT_EQ(*call_shape_of(ByteList{0x30, 1, 2, 0x1f, 0x05, 0x01, 8, 8}), (CallShape{2, true, false}));
     EXPECT_EQ(*call_shape_of(ByteList{0x60, 1, 8, 0x1c}), (CallShape{1, false, true}));
-    for (const ByteList& bad : {ByteList{}, ByteList{0, 0}, ByteList{0, 2, 1, 8}, ByteList{0x06, 0, 8}, ByteList{0, 0, 0x20}}) {
+    for (const ByteList& bad :
+         {ByteList{}, ByteList{0, 0}, ByteList{0, 2, 1, 8}, ByteList{0x06, 0, 8}, ByteList{0, 0, 0x20}}) {
         EXPECT_EQ(call_shape_of(bad).error(), HResult::bad_signature);
     }
 }
@@ -163,7 +176,8 @@ TEST(Encode, SaysWhatIsWrongWithInstructions) {
         {refusal_of({op::tail(event(1)), op::nop(), ret}), "`tail. call 0x06000001` is not followed by `ret`"},
         {refusal_of({op::endfinally()}), "`endfinally` is not in a finally or a fault"},
         {refusal_of({null, op::endfilter()}), "`endfilter` is not at the end of a filter"},
-        {refusal_of({one, null, op::switch_(std::vector(largest_code / 4, one)), ret}), "the code is past the limit of 4 MB"},
+        {refusal_of({one, null, op::switch_(std::vector(largest_code / 4, one)), ret}),
+         "the code is past the limit of 4 MB"},
     });
 }
 
@@ -177,7 +191,8 @@ TEST(Encode, SaysWhatIsWrongWithRegions) {
     expect_all({
         {with({}, {ret}, {end}), "`ret` is inside a region"},
         {with({}, {op::nop()}, {end}), "`nop` goes on across the boundary of a block"},
-        {with({}, {op::br_s(three)}, {end}), "`br.s L3` branches across the boundary of a block, which only `leave` may"},
+        {with({}, {op::br_s(three)}, {end}),
+         "`br.s L3` branches across the boundary of a block, which only `leave` may"},
         {with({}, {leave}, {leave}), "`leave.s L3` leads out of a finally, a fault or a filter"},
         {with({op::leave_s(four)}, {op::nop(), four, leave}, {end}), "`leave.s L4` leads into the middle of a block"},
         {with({null}, {leave}, {end}), "`leave.s L3` starts a try block with values on the stack"},
@@ -185,7 +200,8 @@ TEST(Encode, SaysWhatIsWrongWithRegions) {
         {with({}, {}, {end}), "region 0 has an empty block"},
         {refusal_of({ret}, {region}), "region 0 has a label that no code marks"},
         {refusal_of(whole, {region, {RegionKind::fault, four, three, one, four}}), "region 1 overlaps region 0"},
-        {refusal_of(whole, {{RegionKind::typed_catch, one, two, two, three}}), "region 0 catches something that is not a type"},
+        {refusal_of(whole, {{RegionKind::typed_catch, one, two, two, three}}),
+         "region 0 catches something that is not a type"},
         {refusal_of(whole, {{RegionKind::fault, two, three, one, two}}), "`nop` starts both the method and a handler"},
     });
 }
@@ -199,9 +215,11 @@ TEST(Decode, SaysWhatIsWrong) {
     expect_all({
         {refusal_of_bytes({}), "the header is neither tiny nor fat"},
         {refusal_of_bytes({0x03, 0x30, 8}), "the header is cut short"},
-        {refusal_of_bytes({0x03, 0x20, 8, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0x2a}), "the header gives its own size as under 12 bytes"},
+        {refusal_of_bytes({0x03, 0x20, 8, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0x2a}),
+         "the header gives its own size as under 12 bytes"},
         {refusal_of_bytes({0x03, 0x30, 8, 0, 1, 0, 0, 0, 1, 0, 0, 6, 0x2a}), "the locals' token is no signature"},
-        {refusal_of_bytes({0x03, 0x30, 8, 0, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0}), "the code is past the limit of 4 MB"},
+        {refusal_of_bytes({0x03, 0x30, 8, 0, 0xff, 0xff, 0xff, 0xff, 0, 0, 0, 0}),
+         "the code is past the limit of 4 MB"},
         {refusal_of_bytes({0x0a, 0x2a}), "the code is shorter than its header says"},
         {refusal_of_bytes(tiny({})), "there is no code"},
         {refusal_of_bytes(tiny({0, 0xfe, 0xff})), "IL_0001: 0xfeff is no opcode"},
@@ -215,7 +233,8 @@ TEST(Decode, SaysWhatIsWrong) {
         {with_section({1, 16, 0, 0}), "the exception section is cut short"},
         {with_section({0x41, 0xff, 0xff, 0xff}), "there are more regions than the limit of 65,534"},
         {with_section({1, 16, 0, 0, 3, 0, 0, 0, 2, 2, 0, 1, 0, 0, 0, 0}), "region 0 is of an unknown kind"},
-        {with_section({1, 16, 0, 0, 2, 0, 0, 0, 1, 2, 0, 1, 0, 0, 0, 0}), "IL_0001: region 0 has a boundary at no instruction's start"},
+        {with_section({1, 16, 0, 0, 2, 0, 0, 0, 1, 2, 0, 1, 0, 0, 0, 0}),
+         "IL_0001: region 0 has a boundary at no instruction's start"},
     });
 }
 

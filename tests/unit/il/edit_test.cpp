@@ -38,8 +38,9 @@ void edit_harmlessly(Specimen& specimen) {
     Body& body = specimen.body;
     const auto at = specimen.any_position();
     const Label over = body.new_label();
-    const Code harmless = specimen.random.below(2) == 0 ? nops(specimen.random.below(140))
-                                                        : Code{op::br_s(over), event(probe), over, op::ldc_i4(1), op::pop()};
+    const Code harmless = specimen.random.below(2) == 0
+                              ? nops(specimen.random.below(140))
+                              : Code{op::br_s(over), event(probe), over, op::ldc_i4(1), op::pop()};
     switch (specimen.random.below(5)) {
         case 0: return body.insert_before(at, harmless);
         case 1: return body.replace(at, harmless + Code{Instruction(*at)});
@@ -99,8 +100,9 @@ TEST(Edits, AfterAnInstructionRunOnlyWhenItDoes) {
             nop_offsets.push_back(*at->offset);
             specimen.body.insert_after(at, code);
         }
-        const auto nops_run = std::ranges::count_if(
-            specimen.before.offsets, [&](std::uint32_t offset) { return std::ranges::binary_search(nop_offsets, offset); });
+        const auto nops_run = std::ranges::count_if(specimen.before.offsets, [&](std::uint32_t offset) {
+            return std::ranges::binary_search(nop_offsets, offset);
+        });
         ASSERT_EQ(only(true, specimen.run().events), Numbers(nops_run, probe)) << seed;
     }
 }
@@ -146,7 +148,8 @@ TEST(Damage, GivesAnErrorOrABodyThatEncodesStably) {
             ++(once ? accepted : refused);
             ASSERT_TRUE(once ? again(once->bytes)->bytes == once->bytes : !once.problem().what.empty()) << seed;
         }
-        const ByteList cut(specimen.bytes.begin(), specimen.bytes.begin() + specimen.random.below(specimen.bytes.size()));
+        const ByteList cut(specimen.bytes.begin(),
+                           specimen.bytes.begin() + specimen.random.below(specimen.bytes.size()));
         ASSERT_EQ(decode(cut).error(), HResult::bad_image_format) << seed;
     }
     EXPECT_GT(refused, 1000);

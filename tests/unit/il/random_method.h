@@ -43,7 +43,8 @@ private:
             case 3:  // twice round, with no code before the loop, which may be the method's first
                 block(depth, place);
                 add({op::ldloc_s(depth), op::ldc_i4(1), op::add(), op::stloc_s(depth)});
-                add({op::ldloc_s(depth), op::ldc_i4(-2), op::add(), op::brtrue_s(start), op::ldc_i4(0), op::stloc_s(depth)});
+                add({op::ldloc_s(depth), op::ldc_i4(-2), op::add(), op::brtrue_s(start), op::ldc_i4(0),
+                     op::stloc_s(depth)});
                 break;
             case 4: choice(depth, place, end); break;
             default: region(depth, place, end);
