@@ -38,12 +38,14 @@ private:
     }
 
     Status work() {
+        is_working_ = true;
         session_ = *EventPipeSession::start(runtime(), {{"Subjects-Host"}});
         return runtime().set_event_mask2(EventMask::monitor_exceptions | EventMask::enable_stack_snapshot);
     }
 
     Status profiler_attach_complete() override {
         note("attach complete", true);
+        if (!is_working_) return ok;
         sampler_ = std::jthread([this](const std::stop_token& stop) {
             while (!stop.stop_requested()) {
                 if (snapshot_all_threads(runtime()) && snapshots_++ == 0) note("working", "snapshots");
@@ -69,6 +71,7 @@ private:
         return ok;
     }
 
+    bool is_working_ = false;
     EventPipeSession session_;
     std::atomic<int> exceptions_ = 0;
     int snapshots_ = 0;

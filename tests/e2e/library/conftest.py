@@ -30,3 +30,9 @@ def profiled(start_subject):
         return started.finish(expects_log=expects_log)
 
     return run
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The count of calls comes after the tests that make them."""
+    items.sort(key=lambda item: item.path.name == "test_reach.py")
