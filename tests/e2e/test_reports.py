@@ -161,7 +161,8 @@ def test_samples_that_were_lost_are_counted_and_named(workspace):
     lost_ns = sum(loss["cpu_ns"] for loss in process["losses"])
     assert process["cpu_ns"] + lost_ns == near(run.truth["user_ns"] + run.truth["kernel_ns"])
     report = " ".join(run.recording.text("report").split())
-    assert [loss for loss in process["losses"] if loss["reason"] not in report] == []
+    reasons = [loss["reason"] for loss in process["losses"] if loss["samples"]]
+    assert [reason for reason in reasons if reason in report] == reasons != []
 
 
 # Settings under which the runtime can give only one tier of code to a scenario's hot methods.
