@@ -97,7 +97,12 @@ public:
     constexpr Result(HResult error) : error_(failed(error) ? error : HResult::unexpected) {}
 
     constexpr bool has_value() const { return value_.has_value(); }
-    constexpr explicit operator bool() const { return has_value(); }
+    // Not for an answer of yes or no, where `if (result)` would seem to test the answer.
+    constexpr explicit operator bool() const
+        requires(!std::is_same_v<T, bool>)
+    {
+        return has_value();
+    }
     // HResult::ok when there is a value.
     constexpr HResult error() const { return error_; }
     constexpr Status status() const { return error_; }

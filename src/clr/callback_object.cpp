@@ -16,6 +16,8 @@ CallbackObject::~CallbackObject() {
     // The runtime's interface outlasts the profiler's destructor, and no more.
     const auto is_released = profiler->is_released_;
     const Runtime runtime = profiler->runtime_;
+    // Before, as an errand may be using the profiler; after, as its members may start errands.
+    clr::finish_errands_of(runtime);
     if (!profiler->is_kept_alive_) delete profiler;
     clr::finish_errands_of(runtime);
     *is_released = true;

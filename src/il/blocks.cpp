@@ -18,6 +18,10 @@ Problem bad_region(size_t region, const std::string& what, std::optional<uint32_
     return {HResult::invalid_argument, "region " + std::to_string(region) + ' ' + what, offset};
 }
 
+bool catches(const Region& region) {
+    return region.kind == RegionKind::typed_catch || region.kind == RegionKind::filter;
+}
+
 }  // namespace
 
 Blocks::Blocks(const std::vector<Region>& regions, const Listing& listing) : regions_(regions), listing_(listing) {
@@ -72,6 +76,14 @@ void Blocks::nest(const std::vector<Block>& blocks) {
             if (next->end > outer.end || (is_same && outer.kind != Kind::guarded)) {
                 throw bad_region(next->region, "overlaps region " + std::to_string(outer.region),
                                  listing_[line].offset);
+            }
+            if (outer.kind == Kind::filter) throw bad_region(next->region, "is inside a filter", listing_[line].offset);
+            if (is_same && !(catches(regions_[next->region]) && catches(regions_[outer.region]))) {
+                throw bad_region(
+                    next->region,
+                    "shares its try block with region " + std::to_string(outer.region) +
+                        ", which only catches may; put a finally or a fault around the other's handler too",
+                    listing_[line].offset);
             }
             if (outer.depth == deepest_block) {
                 throw Problem{HResult::too_big, "blocks nest past the limit of 1,000", listing_[line].offset};

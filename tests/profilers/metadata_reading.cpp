@@ -64,7 +64,7 @@ class MetadataReading : public TestProfiler {
               {"absent type", importer.find_type_def_by_name("No.Such.Type").status()},
               {"type as member", importer.get_member_props(type).status()},
               {"zero in name", importer.find_type_def_by_name({"Subjects.Truth\0x", 16}).status()},
-              {"huge name", importer.find_type_def_by_name(std::string(10'000'000, 'x')).status()},
+              {"huge name", importer.find_type_def_by_name(std::string(8'000'000, 'x')).status()},
               {"cut signature", importer.get_native_call_conv_from_sig(cut_short).status()},
               {"assemblies", importer.as<MetaDataAssemblyImport>()->find_assemblies_by_name("", "", "A").status()}});
     }

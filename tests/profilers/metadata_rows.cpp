@@ -172,7 +172,7 @@ private:
     }
 
     Json read_generic_params(Token owner) {
-        const auto parameters = *in_.enum_generic_params(owner);
+        auto parameters = *in_.enum_generic_params(owner);
         for (const GenericParamToken token : parameters) {
             const GenericParamProps props = *in_.get_generic_param_props(token);
             row(token) = {

@@ -71,7 +71,7 @@ class MetadataWriting : public TestProfiler {
              {out.define_method(type, "M", {}, {}).status(), out.define_method(type, "M", {}, cut).status(),
               out.define_field(type, "F", {}, signature).status(), out.get_token_from_type_spec({}).status(),
               out.translate_sig_with_scope(in, cut).status()});
-        note("huge name", out.define_method(type, std::string(10'000'000, 'x'), {}, signature).status());
+        note("huge name", out.define_method(type, std::string(8'000'000, 'x'), {}, signature).status());
         note("refusals changed nothing", metadata_rows(in) == before);
     }
 

@@ -21,7 +21,7 @@ inline void to_json(nlohmann::json& json, const Status& status) {
 // The value, or the failure's name.
 template <class T>
 void to_json(nlohmann::json& json, const Result<T>& result) {
-    json = result ? nlohmann::json(*result) : nlohmann::json(result.status());
+    json = result.has_value() ? nlohmann::json(*result) : nlohmann::json(result.status());
 }
 
 }  // namespace clrscope

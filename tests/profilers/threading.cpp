@@ -44,7 +44,7 @@ class ThreadLog : public TestProfiler {
         if (name == "is worker destroyed") answer(values, is_worker_destroyed_);
         if (name == "phase") note("pause", values[0]);
         if (name == "suspend") on_native_thread([&] { hold_still(*reinterpret_cast<std::atomic<long>*>(values[0])); });
-        if (name == "watch") watched_ = {FunctionId{values[0]}, FunctionId{values[1]}};
+        if (name == "watch") watched_call = {FunctionId{values[0]}, FunctionId{values[1]}};
     }
 
     void describe(std::string_view name, ThreadId id) const {
@@ -83,14 +83,14 @@ class ThreadLog : public TestProfiler {
         return ok;
     }
     Status crossing(const char* way, FunctionId function, TransitionReason reason) const {
-        if (function != FunctionId{} && (function == watched_.first || function == watched_.second))
+        if (function != FunctionId{} && (function == watched_call.first || function == watched_call.second))
             note("crossing", {way, function, reason == TransitionReason::call ? "call" : "return"});
         return ok;
     }
 
     std::atomic<ThreadId> worker_{};
     std::atomic<bool> is_worker_destroyed_ = false;
-    static inline thread_local std::pair<FunctionId, FunctionId> watched_;
+    static inline thread_local std::pair<FunctionId, FunctionId> watched_call;
 };
 
 TEST_PROFILER(ThreadLog, "threading");

@@ -77,7 +77,7 @@ public:
     // What aimed at the instruction aims at the next.
     void remove(Position at);
 
-    // In any order, except that the handlers of one try block are tried in this one.
+    // In any order, except that the catches of one try block are tried in this one. Only catches share a try block.
     std::vector<Region> regions;
     // Nil without locals.
     SignatureToken locals{};

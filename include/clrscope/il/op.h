@@ -90,7 +90,7 @@ namespace op {
 
 #define CLRSCOPE_MAKER(name, text, code, operand, flow, pops, pushes) \
     inline constexpr detail::InstructionMaker<OperandKind::operand, Flow::flow == Flow::prefix> name{Op::name};
-CLRSCOPE_IL_OPCODES(CLRSCOPE_MAKER)
+CLRSCOPE_IL_OPCODES(CLRSCOPE_MAKER)  // NOLINT(readability-identifier-naming): keywords end in an underscore
 #undef CLRSCOPE_MAKER
 
 // These choose the shortest form. Argument 0 of an instance method is `this`.

@@ -22,24 +22,25 @@ TEST(Runtime, ReadsNamesOfAnyLength) {
     FakeInfo info;
     info.slots.get_module_info2 = [](com::Object*, ModuleId id, Address*, U32 capacity, U32* count, char16_t* text,
                                      AssemblyId*, ModuleFlags*) {
-        return write_name(std::u16string(std::size_t(id), u'm'), capacity, count, text) ? HResult::ok
-                                                                                        : HResult::insufficient_buffer;
+        return write_name(std::u16string(std::size_t(id) - 1, u'm'), capacity, count, text)
+                   ? HResult::ok
+                   : HResult::insufficient_buffer;
     };
     info.slots.get_assembly_info = [](com::Object*, AssemblyId id, U32 capacity, U32* count, char16_t* text,
                                       AppDomainId*, ModuleId*) {
-        write_name(std::u16string(std::size_t(id), u'a'), capacity, count, text);
+        write_name(std::u16string(std::size_t(id) - 1, u'a'), capacity, count, text);
         return HResult::ok;
     };
     FakeImport import;
     import.slots.get_type_def_props = [](com::Object*, TypeDefToken id, char16_t* text, U32 capacity, U32* count,
                                          TypeAttributes*, Token*) {
-        return write_name(std::u16string(std::size_t(id), u't'), capacity, count, text) ? HResult::ok
-                                                                                        : HResult::truncation;
+        return write_name(std::u16string(std::size_t(id) - 1, u't'), capacity, count, text) ? HResult::ok
+                                                                                            : HResult::truncation;
     };
     for (const U32 length : {0, 1, 254, 255, 256, 257, 70000}) {
-        EXPECT_EQ(info.runtime().get_module_info2(ModuleId{length})->name, std::string(length, 'm'));
-        EXPECT_EQ(info.runtime().get_assembly_info(AssemblyId{length})->name, std::string(length, 'a'));
-        EXPECT_EQ(import.importer().get_type_def_props(TypeDefToken{length})->name, std::string(length, 't'));
+        EXPECT_EQ(info.runtime().get_module_info2(ModuleId{length + 1})->name, std::string(length, 'm'));
+        EXPECT_EQ(info.runtime().get_assembly_info(AssemblyId{length + 1})->name, std::string(length, 'a'));
+        EXPECT_EQ(import.importer().get_type_def_props(TypeDefToken{length + 1})->name, std::string(length, 't'));
     }
 }
 

@@ -182,6 +182,7 @@ TEST(Encode, SaysWhatIsWrongWithInstructions) {
 }
 
 TEST(Encode, SaysWhatIsWrongWithRegions) {
+    const Label five{5}, six{6}, seven{7};
     const Region region{RegionKind::finally, one, two, two, three};
     const Instruction leave = op::leave_s(three), end = op::endfinally(), ret = op::ret(), null = op::ldnull();
     const auto with = [&](const Code& before, const Code& guarded, const Code& handler) {
@@ -200,6 +201,14 @@ TEST(Encode, SaysWhatIsWrongWithRegions) {
         {with({}, {}, {end}), "region 0 has an empty block"},
         {refusal_of({ret}, {region}), "region 0 has a label that no code marks"},
         {refusal_of(whole, {region, {RegionKind::fault, four, three, one, four}}), "region 1 overlaps region 0"},
+        {refusal_of({one, leave, two, end, four, end, three, ret},
+                    {{RegionKind::finally, one, two, two, four}, {RegionKind::fault, one, two, four, three}}),
+         "region 1 shares its try block with region 0, which only catches may; put a finally or a fault around the "
+         "other's handler too"},
+        {refusal_of({one, leave, two, op::pop(), four, op::leave_s(six), five, end, six, op::ldc_i4(1), op::endfilter(),
+                     seven, op::pop(), leave, three, ret},
+                    {{RegionKind::filter, one, two, seven, three, two}, {RegionKind::finally, four, five, five, six}}),
+         "region 1 is inside a filter"},
         {refusal_of(whole, {{RegionKind::typed_catch, one, two, two, three}}),
          "region 0 catches something that is not a type"},
         {refusal_of(whole, {{RegionKind::fault, two, three, one, two}}), "`nop` starts both the method and a handler"},
