@@ -10,6 +10,7 @@ from benchmarks.support.load import Load
 from benchmarks.support.perf_maps import PerfMapWorkspace
 from benchmarks.support.profilers import Clrscope, DotnetTrace, Perf, Profiler
 from benchmarks.support.table import Table, judged
+from testbed.process import Process
 from testbed.programs import NEWEST, Program
 
 CLRSCOPE = Clrscope()
@@ -90,12 +91,22 @@ def _added_memory(program: Program, is_service: bool, *moments: float) -> list[l
         readings = []
         for moment in moments:
             time.sleep(max(0, start + moment - time.monotonic()))
-            readings.append([Memory.of(target.pid) - Memory.of(control.pid) for target in targets])
+            of_control, *of_targets = _least_memory([control, *targets], seconds=min(moments) / 2)
+            readings.append([memory - of_control for memory in of_targets])
         for load in loads:
             load.stop()
         for attachment in attachments:
             attachment.stop()
     return readings
+
+
+def _least_memory(processes: list[Process], seconds: float) -> list[Memory]:
+    """The JIT takes megabytes for a moment, in each process at another one."""
+    looks = []
+    for _ in range(10):
+        looks.append([Memory.of(process.pid) for process in processes])
+        time.sleep(seconds / 10)
+    return [min(of_one, key=lambda memory: memory.anonymous) for of_one in zip(*looks)]
 
 
 def _disk(seconds: float) -> Table:

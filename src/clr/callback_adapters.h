@@ -13,7 +13,9 @@ using Target = detail::CallbackObject;
 template <class Ask>
 Status answer(Bool* out, bool on_failure, Ask ask) {
     *out = Bool{on_failure};
-    return ask().transform([&](bool given) { *out = Bool{given}; });
+    const Result<bool> given = ask();
+    *out = Bool{given.value_or(on_failure)};
+    return given.status();
 }
 
 inline Status initialize(Target& to, com::Object* info) {

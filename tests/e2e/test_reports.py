@@ -1,5 +1,6 @@
 """Each view of a real recording agrees with the program's own clocks and its source."""
 
+import os
 import re
 
 import pytest
@@ -155,8 +156,9 @@ def test_info_describes_the_process(workspace, runtime, record):
 
 
 def test_samples_that_were_lost_are_counted_and_named(workspace):
-    # Each of these stacks is larger than the agent can keep, let alone thousands a second.
-    run = record_by_attach(workspace, NEWEST.scenario("deep", depth=200_000, seconds=1), "--rate", 4000)
+    # The agent gets too little of the processors to unwind so many deep stacks.
+    program = NEWEST.scenario("throughput", busy=8 * os.cpu_count(), idle=0, depth=4000, seconds=1)
+    run = record_by_attach(workspace, program, "--rate", 4000)
     [process] = run.recording.json("info")["processes"]
     lost_ns = sum(loss["cpu_ns"] for loss in process["losses"])
     assert process["cpu_ns"] + lost_ns == near(run.truth["user_ns"] + run.truth["kernel_ns"])

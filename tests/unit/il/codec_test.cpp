@@ -10,7 +10,7 @@ constexpr Label one{1}, two{2}, three{3}, four{4};
 
 Body body_of(const Code& code, std::vector<Region> regions = {}) {
     Body body;
-    while (body.label_count() < 4) body.new_label();
+    while (body.label_count() < 7) body.new_label();
     body.append(code);
     body.regions = std::move(regions);
     return body;
