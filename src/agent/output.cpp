@@ -24,6 +24,10 @@ public:
 
     bool is_stalled() const override { return channel_.unsent_bytes() > most_unsent_bytes; }
 
+    void let_reader_catch_up() override {
+        if (!is_stalled()) channel_.flush(after(std::chrono::seconds(1)));
+    }
+
     bool wants_end() override {
         channel_.flush();
         const auto received = channel_.receive();
@@ -47,6 +51,7 @@ public:
 
     Expected<> write(Bytes records) override { return writer_.write(0, records); }
     bool is_stalled() const override { return false; }
+    void let_reader_catch_up() override {}
     bool wants_end() override { return false; }
 
     void close(const std::optional<Failure>& failure) override {

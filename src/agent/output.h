@@ -16,6 +16,8 @@ public:
     virtual Expected<> write(Bytes records) = 0;
     // More records would only pile up in memory.
     virtual bool is_stalled() const = 0;
+    // Waits, a second at most, until what was written has been taken.
+    virtual void let_reader_catch_up() = 0;
     // The tool has said so, or has gone.
     virtual bool wants_end() = 0;
     // The last call.

@@ -15,7 +15,8 @@ public:
 
     // A runtime that is still starting has not chosen its GC mode, so this is worth calling again later.
     void write_description();
-    void write_usage(uint64_t sampler_cpu_ns);
+    // The paused time counts as neither the program's nor the agent's.
+    void write_usage(uint64_t sampler_cpu_ns, uint64_t paused_cpu_ns = 0);
 
 private:
     recording::Encoder& encoder_;

@@ -47,11 +47,7 @@ bool Resident::start_for_tool(const std::string& channel_name) {
 }
 
 Expected<> Resident::start_for_file(const std::string& pattern) {
-    using channel::environment_variable;
-    namespace variable = channel::variable;
-    const auto settings =
-        channel::parse_settings({environment_variable(variable::rate), environment_variable(variable::clock),
-                                 environment_variable(variable::delay), environment_variable(variable::duration)});
+    const auto settings = channel::parse_settings(channel::settings_in_environment());
     if (!settings) return fail(settings.error());
     return output_to_file(pattern).map(
         [&](std::unique_ptr<Output>&& output) { start_run({*settings}, std::move(output)); });
@@ -109,7 +105,7 @@ void Resident::start_run(const RunPlan& plan, std::unique_ptr<Output> output) {
 void Resident::shut_down() {
     const std::lock_guard starting(starting_);
     is_shut_down_ = true;
-    if (const auto last = run()) last->end();
+    if (const auto last = run()) last->end_with_program();
 }
 
 std::shared_ptr<Run> Resident::run() const {

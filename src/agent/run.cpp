@@ -2,8 +2,10 @@
 #include "agent/run.h"
 
 #include "agent/own_threads.h"
+#include "agent/pauses.h"
 #include "agent/process_writer.h"
 #include "agent/sample_writer.h"
+#include "agent/trace_recorder.h"
 #include "agent/unwind/native_code.h"
 
 namespace clrscope::agent {
@@ -20,16 +22,16 @@ constexpr uint64_t never = ~uint64_t{0};
 }  // namespace
 
 // The path from copied stacks to the output. Its members are in the order in which they depend on each other.
-class Run::Recorder {
+class Run::CpuRecorder final : public Recorder {
 public:
-    Recorder(Run& run, Output& output, OwnMemory memory) : run_(run), output_(output), memory_(std::move(memory)) {}
+    CpuRecorder(Run& run, Output& output, OwnMemory memory) : run_(run), output_(output), memory_(std::move(memory)) {}
 
-    ~Recorder() {
+    ~CpuRecorder() override {
         run_.publish_sampler(nullptr);
         run_.unload_gate_.note_drained_to(never);
     }
 
-    Expected<> start() {
+    Expected<> start() override {
         auto managed = run_.runtime_.open_managed_code(definitions_, memory_);
         if (!managed) return fail(managed.error());
         managed_ = std::move(*managed);
@@ -41,12 +43,14 @@ public:
         process_.write_description();
         if (const std::string text = run_.runtime_.notice(); !text.empty())
             encoder_.write(recording::NoticeRecord{text});
+        // Sampling goes on without the managed API.
+        static_cast<void>(run_.runtime_.start_rewriting(nullptr));
         return flush();
     }
 
-    std::chrono::nanoseconds drain_interval() const { return 2 * sampler_.look_interval(); }
+    std::chrono::nanoseconds step_interval() const override { return 2 * sampler_.look_interval(); }
 
-    Expected<> step() {
+    Expected<> step() override {
         drain();
         const uint64_t now_ns = monotonic_ns();
         if (now_ns >= describe_again_at_ns_) describe_again();
@@ -54,10 +58,10 @@ public:
         return is_due && !output_.is_stalled() ? flush() : Expected<>{};
     }
 
-    Expected<> finish() {
+    Expected<> finish() override {
         run_.publish_sampler(nullptr);
         sampler_.stop();
-        process_.write_usage(sampler_.own_cpu_ns());
+        process_.write_usage(sampler_.own_cpu_ns(), paused_cpu_ns_);
         const recording::EndRecord end{process_.time_at(monotonic_ns())};
         drain();
         if (describe_again_at_ns_ != never) describe_again();
@@ -73,6 +77,7 @@ private:
         const bool is_stalled = output_.is_stalled();
         const auto write = [&](const RawSample& sample) {
             const auto lose = [&](Loss reason) { losses_.add(reason, 1, sample.user_ns + sample.kernel_ns); };
+            if (pauses().covers(sample.time_ns)) return void(paused_cpu_ns_ += sample.user_ns + sample.kernel_ns);
             if (is_stalled) return lose(Loss::output_stalled);
             const bool is_loaded = run_.unload_gate_.if_still_loaded(sample.time_ns, [&] {
                 if (!samples_->write(sample, process_.time_at(sample.time_ns))) lose(Loss::thread_ended_early);
@@ -81,6 +86,7 @@ private:
         };
         buffer_.drain([this] { code_->forget_unloaded_code(); }, write);
         run_.unload_gate_.note_drained_to(taken_at_ns);
+        pauses().forget_before(std::exchange(drained_at_ns_, taken_at_ns));
     }
 
     void describe_again() {
@@ -90,12 +96,13 @@ private:
 
     Expected<> write_status() {
         losses_.write_to(encoder_);
+        if (pauses().take_news()) encoder_.write(recording::NoticeRecord{pause_notice});
         return sampler_.report_to(encoder_);
     }
 
     Expected<> flush() {
         flushed_at_ns_ = monotonic_ns();
-        process_.write_usage(sampler_.own_cpu_ns());
+        process_.write_usage(sampler_.own_cpu_ns(), paused_cpu_ns_);
         const auto sampling = write_status();
         const auto written = output_.write(encoder_.bytes());
         encoder_.clear();
@@ -116,6 +123,8 @@ private:
     CpuSampler sampler_{run_.plan_.settings, buffer_, losses_};
     ProcessWriter process_{encoder_, run_.runtime_, run_.plan_.attached};
     uint64_t flushed_at_ns_ = 0;
+    uint64_t drained_at_ns_ = 0;
+    uint64_t paused_cpu_ns_ = 0;
     uint64_t describe_again_at_ns_ = run_.plan_.attached ? never : monotonic_ns() + runtime_start_up_ns;
 };
 
@@ -153,26 +162,37 @@ Expected<> Run::record(Output& output) {
         drain_now_.wait(delay_step);
     }
 
-    auto memory = OwnMemory::open();
-    if (!memory) return fail(memory.error());
-    Recorder recorder(*this, output, std::move(*memory));
+    pauses().reset();
+    const auto made = make_recorder(output);
+    if (!made) return fail(made.error());
+    Recorder& recorder = **made;
+    // Before the recorder goes, which ends the runtime's events.
+    const auto stop_rewriting = [this](RuntimeAdapter* runtime) { runtime->stop_rewriting(!is_program_exiting_); };
+    const std::unique_ptr<RuntimeAdapter, decltype(stop_rewriting)> rewriting(&runtime_, stop_rewriting);
     Expected<> outcome = recorder.start();
     reach(Stage::started);
     const uint64_t end_at_ns = plan_.settings.duration_ns == 0 ? never : monotonic_ns() + plan_.settings.duration_ns;
     while (outcome && !should_end(output, end_at_ns)) {
         const uint64_t left_ns = end_at_ns - std::min(end_at_ns, monotonic_ns());
-        drain_now_.wait(std::chrono::nanoseconds(std::min<uint64_t>(left_ns, recorder.drain_interval() / 1ns)));
+        drain_now_.wait(std::chrono::nanoseconds(std::min<uint64_t>(left_ns, recorder.step_interval() / 1ns)));
         outcome = recorder.step();
     }
     return outcome ? recorder.finish() : outcome;
 }
 
-bool Run::should_end(Output& output, uint64_t time_limit_ns) const {
-    return end_requested_ || monotonic_ns() >= time_limit_ns || output.wants_end();
+Expected<std::unique_ptr<Recorder>> Run::make_recorder(Output& output) {
+    if (plan_.settings.trace) return make_trace_recorder(runtime_, output, *plan_.settings.trace, plan_.attached);
+    auto memory = OwnMemory::open();
+    if (!memory) return fail(memory.error());
+    return std::make_unique<CpuRecorder>(*this, output, std::move(*memory));
 }
 
-void Run::end() {
-    end_requested_ = true;
+bool Run::should_end(Output& output, uint64_t time_limit_ns) const {
+    return is_program_exiting_ || monotonic_ns() >= time_limit_ns || output.wants_end();
+}
+
+void Run::end_with_program() {
+    is_program_exiting_ = true;
     drain_now_.ring();
     // A stuck output must not keep the program from exiting.
     has_ended_within(3s);

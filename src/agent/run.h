@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "agent/output.h"
+#include "agent/recorder.h"
 #include "agent/runtime_adapter.h"
 #include "agent/sampling/cpu_sampler.h"
 #include "agent/unload_gate.h"
@@ -23,25 +24,26 @@ class Run : public std::enable_shared_from_this<Run> {
 public:
     Run(RuntimeAdapter& runtime, const RunPlan& plan) : runtime_(runtime), plan_(plan) {}
 
-    // Returns once samples are being taken, or the run is waiting out its delay, or it has failed.
+    // Returns once it is recording, or the run is waiting out its delay, or it has failed.
     void start(std::unique_ptr<Output> output);
 
     const RunPlan& plan() const { return plan_; }
     bool has_ended_within(std::chrono::milliseconds time) const { return has_reached(Stage::ended, time); }
     // Writes out what is left. After it returns the runtime is asked nothing more.
-    void end();
+    void end_with_program();
 
     // What the runtime's adapter forwards.
     void thread_started();
     UnloadGate& unload_gate() { return unload_gate_; }
 
 private:
-    class Recorder;
+    class CpuRecorder;
 
     enum class Stage : uint8_t { starting, started, ended };
 
     void execute();
     Expected<> record(Output& output);
+    Expected<std::unique_ptr<Recorder>> make_recorder(Output& output);
     void reach(Stage stage);
     bool has_reached(Stage stage, std::chrono::milliseconds within) const;
     bool should_end(Output& output, uint64_t time_limit_ns) const;
@@ -51,7 +53,7 @@ private:
     const RunPlan plan_;
     Doorbell drain_now_;
     UnloadGate unload_gate_{drain_now_};
-    std::atomic<bool> end_requested_ = false;
+    std::atomic<bool> is_program_exiting_ = false;
     std::unique_ptr<Output> output_;
     mutable std::mutex stage_mutex_;
     mutable std::condition_variable stage_changed_;

@@ -12,6 +12,8 @@
 
 namespace clrscope::agent {
 
+class Selection;
+
 class RuntimeAdapter {
 public:
     virtual ~RuntimeAdapter() = default;
@@ -24,6 +26,11 @@ public:
     // The runtime's events flow for as long as the result lives, and cost the program nothing afterwards.
     virtual Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions,
                                                                     const OwnMemory& memory) = 0;
+
+    // Hands the managed API its functions, and puts probes in what `selection` wants, if there is one.
+    virtual Expected<> start_rewriting(std::shared_ptr<Selection> selection) = 0;
+    // Ends all of the runtime's events. A program that is exiting has no use for its former code.
+    virtual void stop_rewriting(bool restores_code) = 0;
 
     // The system keeps only the first 15 bytes of a name.
     virtual std::string full_thread_name(Pid thread, std::string_view system_name) = 0;

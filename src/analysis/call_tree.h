@@ -34,12 +34,13 @@ struct Node {
     uint32_t depth = 0;  // 0 for a stack's first frame
     uint64_t self = 0;
     uint64_t total = 0;
+    uint64_t calls = 0;  // in a trace
 };
 
 struct CallTree {
     uint64_t total = 0;
     std::vector<Entry> entries;  // by name
-    // Depth first, largest child first, then by name; none has a total of 0.
+    // Depth first, largest child first, then by name; only one with calls at or under it has a total of 0.
     std::vector<Node> nodes;
 };
 

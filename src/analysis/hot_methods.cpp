@@ -16,9 +16,10 @@ std::vector<HotMethod> hot_methods(const CallTree& tree, Order order) {
         HotMethod& method = methods[node.entry];
         method.entry = node.entry;
         method.self += node.self;
+        method.calls += node.calls;
         if (times_on_path[node.entry]++ == 0) method.total += node.total;
     }
-    std::erase_if(methods, [](const HotMethod& method) { return method.total == 0; });
+    std::erase_if(methods, [](const HotMethod& method) { return method.total == 0 && method.calls == 0; });
     const auto size_of = [order](const HotMethod& method) {
         return order == Order::self ? std::pair(method.self, method.total) : std::pair(method.total, method.self);
     };

@@ -12,6 +12,7 @@ struct HotMethod {
     Index entry = 0;
     uint64_t self = 0;
     uint64_t total = 0;  // a sample counts once, however often the method is on its stack
+    uint64_t calls = 0;
 };
 
 enum class Order { self, total };

@@ -10,6 +10,7 @@ namespace clrscope::analysis {
 std::vector<Neighbourhood> neighbourhoods(const CallTree& tree, Direction direction) {
     struct Call {
         uint64_t total = 0;
+        uint64_t count = 0;
         uint32_t times_on_path = 0;
     };
     struct Step {
@@ -30,6 +31,7 @@ std::vector<Neighbourhood> neighbourhoods(const CallTree& tree, Direction direct
             if (tree.entries[target].is_target) call = &calls_of_target[target][other];
         }
         if (call != nullptr && call->times_on_path++ == 0) call->total += node.total;
+        if (call != nullptr) call->count += node.calls;
         path.push_back({node.entry, call});
     }
 
@@ -37,7 +39,7 @@ std::vector<Neighbourhood> neighbourhoods(const CallTree& tree, Direction direct
     for (const HotMethod& method : hot_methods(tree, Order::total)) {
         if (!tree.entries[method.entry].is_target) continue;
         auto& neighbours = found.emplace_back(Neighbourhood{method}).neighbours;
-        for (const auto& [entry, call] : calls_of_target[method.entry]) neighbours.push_back({entry, call.total});
+        for (const auto& [entry, call] : calls_of_target[method.entry]) neighbours.push_back({entry, call.total, call.count});
         std::ranges::sort(neighbours, [](Neighbour a, Neighbour b) {
             return std::tie(b.total, a.entry) < std::tie(a.total, b.entry);
         });

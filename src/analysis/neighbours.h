@@ -13,6 +13,7 @@ enum class Direction { callers, callees };
 struct Neighbour {
     Index entry = 0;
     uint64_t total = 0;  // of the samples whose stack has this call, once however often
+    uint64_t calls = 0;
 };
 
 struct Neighbourhood {

@@ -14,6 +14,7 @@ std::vector<BusyThread> busy_threads(const profile::Profile& profile, profile::M
         BusyThread& thread = threads[index];
         thread.thread = index;
         thread.total += profile.value(metric, i);
+        thread.calls += profile.value(profile::Metric::calls, i);
         thread.tally.add(profile.value(profile::Metric::user, i), profile.value(profile::Metric::kernel, i));
     }
     std::erase_if(threads, [](const BusyThread& thread) { return thread.tally.samples == 0; });

@@ -11,6 +11,7 @@ namespace clrscope::analysis {
 struct BusyThread {
     profile::Index thread = 0;
     uint64_t total = 0;  // in the metric asked for
+    uint64_t calls = 0;
     profile::Tally tally;
 };
 

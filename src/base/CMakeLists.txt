@@ -2,7 +2,7 @@ find_package(tl-expected REQUIRED)
 find_package(Threads REQUIRED)
 
 clrscope_component(base
-    SOURCES duration.cpp failure.cpp file.cpp hresult.cpp local_socket.cpp process.cpp
+    SOURCES duration.cpp failure.cpp file.cpp glob.cpp hresult.cpp local_socket.cpp process.cpp
     USES $<BUILD_INTERFACE:tl::expected> Threads::Threads)
 target_compile_definitions(clrscope_base PUBLIC $<BUILD_INTERFACE:CLRSCOPE_VERSION="${PROJECT_VERSION}">)
 # Results and signatures are public types that the components below src/clr use too.

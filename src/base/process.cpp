@@ -79,6 +79,14 @@ std::string thread_name_of(Pid pid, Pid thread) {
     return line.substr(0, line.rfind('\n'));
 }
 
+bool is_in_dotnet_sdk(std::string_view path) {
+    constexpr std::string_view folder = "/sdk/";
+    const size_t found = path.rfind(folder);
+    if (found == std::string_view::npos) return false;
+    const std::string_view version = path.substr(found + folder.size());
+    return !version.empty() && version[0] >= '0' && version[0] <= '9';
+}
+
 std::string program_name(const std::vector<std::string>& command_line) {
     if (command_line.empty()) return {};
     std::string executable = assembly_name(command_line[0]).value_or(std::string(file_name_of(command_line[0])));

@@ -32,6 +32,7 @@ std::string thread_name_of(Pid pid, Pid thread);
 
 // What users call a .NET program: "app" for both `dotnet app.dll` and `./app`.
 std::string program_name(const std::vector<std::string>& command_line);
+bool is_in_dotnet_sdk(std::string_view path);
 
 // Empty parts are kept, except after a last separator.
 std::vector<std::string> split(std::string_view text, char separator);

@@ -1,21 +1,49 @@
 // How to record: what the command line, the environment and the Start message all carry.
 #include "channel/settings.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdlib>
 #include <ctime>
 
 #include "base/duration.h"
+#include "base/process.h"
 
 namespace clrscope::channel {
 namespace {
 
+template <class Member>
+using Variable = std::pair<const char*, Member SettingsText::*>;
+
+constexpr std::array<Variable<std::string>, 5> text_variables{{{"CLRSCOPE_RATE", &SettingsText::rate},
+                                                               {"CLRSCOPE_CLOCK", &SettingsText::clock},
+                                                               {"CLRSCOPE_DELAY", &SettingsText::delay},
+                                                               {"CLRSCOPE_DURATION", &SettingsText::duration},
+                                                               {"CLRSCOPE_MAX_PATHS", &SettingsText::most_paths}}};
+constexpr std::array<Variable<bool>, 3> switch_variables{{{"CLRSCOPE_TRACE", &SettingsText::is_trace},
+                                                          {"CLRSCOPE_SMALL", &SettingsText::small},
+                                                          {"CLRSCOPE_COUNT_ONLY", &SettingsText::count_only}}};
+constexpr std::array<Variable<std::vector<std::string>>, 2> list_variables{
+    {{"CLRSCOPE_INCLUDE", &SettingsText::includes}, {"CLRSCOPE_EXCLUDE", &SettingsText::excludes}}};
+
+bool parse_count(const std::string& text, uint32_t highest, uint32_t& count) {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+    return text.empty() || (error == std::errc{} && *end == '\0' && count >= 1 && count <= highest);
+}
+
 Expected<> parse_rate(const std::string& text, uint32_t& rate_hz) {
-    if (text.empty()) return {};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), rate_hz);
-    if (error == std::errc{} && *end == '\0' && rate_hz >= 1 && rate_hz <= highest_rate_hz) return {};
+    if (parse_count(text, highest_rate_hz, rate_hz)) return {};
     return fail_usage("'" + text + "' is not a sampling rate", "Give samples a second, from 1 to 10000.");
+}
+
+Expected<> parse_trace(const SettingsText& text, std::optional<TraceSettings>& trace) {
+    if (!text.is_trace) return {};
+    trace = {text.includes, text.excludes, text.small, text.count_only};
+    if (std::ranges::count(text.includes, "") + std::ranges::count(text.excludes, "") != 0)
+        return fail_usage("a GLOB cannot be empty", "Give Namespace.Type.Method, with * for any text: 'Shop.*'");
+    if (parse_count(text.most_paths, highest_path_limit, trace->most_paths)) return {};
+    return fail_usage("'" + text.most_paths + "' is not a number of call paths", "Give one from 1 to 50000000.");
 }
 
 Expected<> parse_clock(const std::string& text, ClockChoice& clock) {
@@ -54,13 +82,44 @@ Expected<Settings> parse_settings(const SettingsText& text) {
     Settings settings;
     for (const auto& parsed :
          {parse_rate(text.rate, settings.rate_hz), parse_clock(text.clock, settings.clock),
-          parse_time(text.delay, settings.delay_ns), parse_time(text.duration, settings.duration_ns)}) {
+          parse_time(text.delay, settings.delay_ns), parse_time(text.duration, settings.duration_ns), parse_trace(text, settings.trace)}) {
         if (!parsed) return fail(parsed.error());
     }
     if (!text.duration.empty() && settings.duration_ns == 0) {
         return fail_usage("a recording cannot last for no time", "Leave the duration out to record until the end.");
     }
     return settings;
+}
+
+Expected<std::vector<std::pair<std::string, std::string>>> variables_for(const SettingsText& text) {
+    std::vector<std::pair<std::string, std::string>> variables;
+    for (const auto& [name, member] : switch_variables) {
+        if (text.*member) variables.emplace_back(name, "1");
+    }
+    for (const auto& [name, member] : list_variables) {
+        std::string joined;
+        for (const std::string& glob : text.*member) {
+            if (glob.find(',') != std::string::npos)
+                return fail_usage("a variable cannot hold the GLOB '" + glob + "'", "Put * in place of its comma.");
+            joined += (joined.empty() ? "" : ",") + glob;
+        }
+        if (!joined.empty()) variables.emplace_back(name, joined);
+    }
+    for (const auto& [name, member] : text_variables) {
+        if (!(text.*member).empty()) variables.emplace_back(name, text.*member);
+    }
+    return variables;
+}
+
+SettingsText settings_in_environment() {
+    SettingsText text;
+    for (const auto& [name, member] : text_variables) text.*member = environment_variable(name);
+    for (const auto& [name, member] : switch_variables) text.*member = environment_variable(name) == "1";
+    for (const auto& [name, member] : list_variables) {
+        text.*member = split(environment_variable(name), ',');
+        std::erase(text.*member, "");
+    }
+    return text;
 }
 
 std::string environment_variable(const char* name) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 #include "base/failure.h"
 
@@ -14,13 +16,26 @@ constexpr uint32_t highest_rate_hz = 10'000;
 
 enum class ClockChoice : uint32_t { automatic = 0, perf = 1, timer = 2 };
 
+constexpr uint32_t highest_path_limit = 50'000'000;
+
+struct TraceSettings {
+    std::vector<std::string> includes;  // globs
+    std::vector<std::string> excludes;
+    bool small = false;
+    bool count_only = false;
+    uint32_t most_paths = 1'000'000;
+
+    auto fields() { return std::tie(includes, excludes, small, count_only, most_paths); }
+};
+
 struct Settings {
     uint32_t rate_hz = 1000;
     ClockChoice clock = ClockChoice::automatic;
     uint64_t delay_ns = 0;
     uint64_t duration_ns = 0;  // 0: until told to stop
+    std::optional<TraceSettings> trace;  // in place of sampling
 
-    auto fields() { return std::tie(rate_hz, clock, delay_ns, duration_ns); }
+    auto fields() { return std::tie(rate_hz, clock, delay_ns, duration_ns, trace); }
 };
 
 // As users write them. An empty one has its default.
@@ -29,18 +44,24 @@ struct SettingsText {
     std::string clock;
     std::string delay;
     std::string duration;
+    bool is_trace = false;
+    std::vector<std::string> includes;
+    std::vector<std::string> excludes;
+    bool small = false;
+    bool count_only = false;
+    std::string most_paths;
 };
 
 Expected<Settings> parse_settings(const SettingsText& text);
+
+// The same as the agent's environment variables, without those that have their default.
+Expected<std::vector<std::pair<std::string, std::string>>> variables_for(const SettingsText& text);
+SettingsText settings_in_environment();
 
 // The agent's own environment variables.
 namespace variable {
 constexpr const char* channel = "CLRSCOPE_CHANNEL";  // set by a tool that launches the program
 constexpr const char* output = "CLRSCOPE_OUTPUT";    // makes the program record itself
-constexpr const char* rate = "CLRSCOPE_RATE";
-constexpr const char* clock = "CLRSCOPE_CLOCK";
-constexpr const char* delay = "CLRSCOPE_DELAY";
-constexpr const char* duration = "CLRSCOPE_DURATION";
 }  // namespace variable
 
 // Empty if it is not set.

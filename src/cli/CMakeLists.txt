@@ -19,6 +19,7 @@ clrscope_component(cli
         selection.cpp
         summary.cpp
         terminal.cpp
+        trace_facts.cpp
         tree_lines.cpp
     USES
         clrscope_formats
@@ -34,9 +35,9 @@ add_executable(clrscope
     main.cpp
     ps_command.cpp
     record_command.cpp
+    recording_options.cpp
     report_command.cpp
     run_command.cpp
-    sampling_options.cpp
     selection_options.cpp
     target_options.cpp
 )

@@ -23,6 +23,7 @@ struct Command {
 
 Command add_ps_command(CLI::App& app);
 Command add_record_command(CLI::App& app);
+Command add_trace_command(CLI::App& app);
 Command add_env_command(CLI::App& app);
 Command add_report_command(CLI::App& app);
 Command add_export_command(CLI::App& app);

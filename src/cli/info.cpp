@@ -11,6 +11,7 @@
 #include "cli/layout.h"
 #include "cli/notes.h"
 #include "cli/quantities.h"
+#include "cli/trace_facts.h"
 #include "profile/build_processes.h"
 
 namespace clrscope::cli {
@@ -62,10 +63,14 @@ std::string process_text(const profile::Process& process, const Terminal& termin
         line("Clock", clock_text(*process.sampling));
         line("Rate", rate_text(process));
     }
-    line("Samples", count_text(sampled.samples) +
+    if (process.tracing) {
+        for (const auto& [label, content] : trace_details(process)) line(label, content);
+    } else {
+        line("Samples", count_text(sampled.samples) +
                         (process.first_sample_ns ? ", the first after " + time_text(*process.first_sample_ns) : ""));
-    line("CPU time", fmt::format("{} sampled ({} user, {} kernel)", time_text(sampled.cpu_ns()),
+        line("CPU time", fmt::format("{} sampled ({} user, {} kernel)", time_text(sampled.cpu_ns()),
                                  time_text(sampled.user_ns), time_text(sampled.kernel_ns)));
+    }
     if (process.coverage()) {
         const uint64_t used = process.usage->program_cpu_ns;
         line("Coverage", fmt::format("{} of the {} that the kernel counted",
@@ -123,6 +128,7 @@ Json process_json(const profile::Process& process) {
     for (const recording::LossRecord& loss : process.losses) {
         losses.push_back({{"reason", loss.reason}, {"samples", loss.samples}, {"cpu_ns", loss.cpu_ns}});
     }
+    json["trace"] = trace_json(process);
     json["notices"] = process.notices;
     json["ended"] = process.ended;
     return json;
@@ -134,7 +140,7 @@ std::string info_text(const profile::Profile& profile, const Terminal& terminal)
     const profile::Source& source = profile.sources[0];
     std::string text = fmt::format(
         "{}\nFormat version {}, {}, {}{}\n", terminal.paint(Style::bold, harmless(source.path)), source.format_version,
-        count_text(profile.processes.size(), "process"), count_text(profile.samples().size(), "sample"),
+        count_text(profile.processes.size(), "process"), count_text(profile.samples().size(), source.is_trace ? "call path" : "sample"),
         source.cut_short ? "; cut short or still being written" : "");
     for (const profile::Process& process : profile.processes) text += "\n" + process_text(process, terminal);
     return text;

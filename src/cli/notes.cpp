@@ -8,6 +8,7 @@
 
 #include "cli/layout.h"
 #include "cli/quantities.h"
+#include "cli/trace_facts.h"
 
 namespace clrscope::cli {
 namespace {
@@ -74,6 +75,10 @@ std::string miss_note(const profile::Profile& profile, const profile::Miss& miss
 
 std::string emptiness_note(const Selection& selection) {
     const profile::Profile& profile = selection.profile;
+    if (!selection.had_samples && profile.has(profile::Metric::calls)) {
+        return "No traced method was called. A call that is in progress when a trace starts keeps its code: trace for "
+               "longer, or choose more with --small or --include.";
+    }
     if (!selection.had_samples) {
         return "There are no samples. Only threads that use CPU are sampled: record for longer, or while the program "
                "is busy.";
@@ -81,7 +86,7 @@ std::string emptiness_note(const Selection& selection) {
     if (!profile.samples().empty()) {
         return fmt::format("Every sample's value for the metric '{}' is 0.", name_of(selection.metric));
     }
-    const auto has_samples = [](const profile::Process& each) { return each.is_selected && each.sampled.samples != 0; };
+    const auto has_samples = [](const profile::Process& each) { return each.is_selected && each.sampled.samples + each.traced_calls != 0; };
     if (!profile.processes.empty() && std::ranges::none_of(profile.processes, has_samples)) {
         return "Only processes that were left out have samples. See them with --all-processes or --process.";
     }
@@ -104,6 +109,7 @@ Notes recording_notes(const profile::Profile& profile) {
         }
         add_process_notes(profile, process, notes);
     }
+    for (std::string& note : trace_notes(profile)) notes.push_back(std::move(note));
     return notes;
 }
 
@@ -128,11 +134,7 @@ std::optional<std::string> left_out_note(const profile::Profile& profile) {
 }
 
 std::string unmatched_glob_note(std::string_view option, const std::string& glob) {
-    const std::string advice =
-        glob.starts_with('*') && glob.ends_with('*')
-            ? "A GLOB has no parameters or generic arguments, and its case matters."
-            : "A GLOB must match all of Namespace.Type.Method: try " + shell_quoted("*" + glob + "*") + ".";
-    return fmt::format("{} {} matches no sampled method. {}", option, shell_quoted(glob), advice);
+    return fmt::format("{} {} matches no sampled method. {}", option, shell_quoted(glob), advice_on_glob(glob));
 }
 
 std::string notes_text(const Notes& notes, const Terminal& terminal) {

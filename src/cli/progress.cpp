@@ -15,11 +15,12 @@ constexpr std::string_view erase_line = "\r\x1b[K";
 
 ProgressLine::ProgressLine(const std::string& subject, const channel::Settings& settings, bool is_launch)
     : duration_ns_(settings.duration_ns),
+      counted_(settings.trace ? "call" : "sample"),
       is_live_(terminal_.is_interactive() && !(is_launch && Terminal::of_output().is_interactive())) {
     const std::string from = settings.delay_ns == 0 ? "" : ", starting in " + time_text(settings.delay_ns) + ",";
     const std::string until = duration_ns_ == 0 ? "until it exits" : "for " + time_text(duration_ns_);
     write_message(paragraph(
-        terminal_, fmt::format("Recording {}{} {}. Ctrl-C ends the recording and keeps it.", subject, from, until)));
+        terminal_, fmt::format("{} {}{} {}. Ctrl-C ends the recording and keeps it.", settings.trace ? "Tracing" : "Recording", subject, from, until)));
 }
 
 ProgressLine::~ProgressLine() {
@@ -32,7 +33,7 @@ void ProgressLine::update(const target::Progress& progress) {
     const std::string of = duration_ns_ == 0 ? "" : " of " + time_text(duration_ns_);
     const std::string text =
         seconds < 0 ? fmt::format("  starting in {:.0f} s", -seconds)
-                    : fmt::format("  {:.0f} s{}, {}, {} KB", seconds, of, count_text(progress.samples, "sample"),
+                    : fmt::format("  {:.0f} s{}, {}, {} KB", seconds, of, count_text(progress.samples, counted_),
                                   count_text((progress.file_bytes + 1023) / 1024));
     write_message(std::string(erase_line) + terminal_.paint(Style::dim, shortened(text, terminal_.width - 1)));
     is_shown_ = true;

@@ -22,6 +22,7 @@ public:
 private:
     Terminal terminal_ = Terminal::of_messages();
     uint64_t duration_ns_;
+    const char* counted_;
     bool is_live_;
     bool is_shown_ = false;
 };

@@ -1,4 +1,4 @@
-// `clrscope record`: samples a running or a launched program.
+// `clrscope record` and `clrscope trace`, which differ only in what they ask of the agent.
 #include <CLI/CLI.hpp>
 #include <filesystem>
 #include <memory>
@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/record_output.h"
-#include "cli/sampling_options.h"
+#include "cli/recording_options.h"
 #include "cli/summary.h"
 #include "cli/target_options.h"
 #include "target/attach.h"
@@ -17,7 +17,9 @@ namespace {
 struct RecordOptions {
     TargetOptions target;
     std::string output;
-    SamplingOptions sampling;
+    RecordingOptions recording;
+
+    target::Invocation invocation() const { return "clrscope " + target.command_name; }
 };
 
 constexpr const char* record_examples = R"(Examples:
@@ -25,6 +27,14 @@ constexpr const char* record_examples = R"(Examples:
   clrscope record -- dotnet test             With all the .NET processes that it starts
   clrscope record -p 4312 -d 30s             A running program, for 30 seconds
   clrscope record -n app -o app.clrscope     A running program by name, until Ctrl-C)";
+
+constexpr const char* trace_examples = R"(A GLOB is matched against Namespace.Type.Method, and * stands for any text.
+
+Examples:
+  clrscope trace -- dotnet app.dll                    The application and its packages
+  clrscope trace -p 4312 -d 5s                        A running program, which then gets its code back
+  clrscope trace -n app --include 'Shop.*' --small    Every method of a namespace
+  clrscope trace --count-only -- dotnet app.dll       Calls without times, which costs less)";
 
 Expected<> record_to_file(target::Session& session, target::Launch* launch, RecordOutput& output,
                           const std::string& subject, const channel::Settings& settings) {
@@ -54,7 +64,7 @@ Expected<int> record_running(const RecordOptions& options, const channel::Settin
     auto output = RecordOutput::open(options.output, program, *pid);
     if (!output) return fail(output.error());
 
-    auto channel = target::attach_to(*pid);
+    auto channel = target::attach_to(*pid, options.invocation());
     if (!channel) return fail(channel.error());
     target::Signals signals;
     target::Session session(output->writer(), settings, signals);
@@ -69,7 +79,7 @@ Expected<int> record_launched(const RecordOptions& options, const channel::Setti
     target::Signals signals;
     auto output = RecordOutput::open(options.output, program_name(command), 0);
     if (!output) return fail(output.error());
-    auto launch = target::recording_plan().and_then(
+    auto launch = target::recording_plan(options.invocation()).and_then(
         [&](const target::LaunchPlan& plan) { return target::Launch::start(command, plan, signals); });
     if (!launch) return fail(launch.error());
 
@@ -84,26 +94,34 @@ Expected<int> record_launched(const RecordOptions& options, const channel::Setti
 }
 
 Expected<int> run_record(const RecordOptions& options, const Arguments& command) {
-    if (const auto checked = options.target.check(command, target::record_invocation); !checked)
+    if (const auto checked = options.target.check(command, options.invocation()); !checked)
         return fail(checked.error());
-    return options.sampling.settings().and_then([&](const channel::Settings& settings) {
+    return options.recording.settings().and_then([&](const channel::Settings& settings) {
         return command.empty() ? record_running(options, settings) : record_launched(options, settings, command);
     });
 }
 
-}  // namespace
-
-Command add_record_command(CLI::App& app) {
+Command add_recording_command(CLI::App& parser, void (RecordingOptions::*add_options)(CLI::App&)) {
     const auto options = std::make_shared<RecordOptions>();
-    CLI::App& parser = *app.add_subcommand("record", "Sample where a running or launched program uses the CPU");
     options->target.add_to(parser);
     parser
         .add_option("-o,--output", options->output,
                     "The recording, or an export beside it; NAME-PID-TIME.clrscope by default")
         ->type_name("FILE");
-    options->sampling.add_to(parser);
-    parser.footer(record_examples);
+    (options->recording.*add_options)(parser);
     return {&parser, [options](const Arguments& after_dashes) { return run_record(*options, after_dashes); }};
+}
+
+}  // namespace
+
+Command add_record_command(CLI::App& app) {
+    CLI::App& parser = *app.add_subcommand("record", "Sample where a running or launched program uses the CPU");
+    return add_recording_command(*parser.footer(record_examples), &RecordingOptions::add_for_sampling);
+}
+
+Command add_trace_command(CLI::App& app) {
+    CLI::App& parser = *app.add_subcommand("trace", "Count and time every call in a running or launched program");
+    return add_recording_command(*parser.footer(trace_examples), &RecordingOptions::add_for_tracing);
 }
 
 }  // namespace clrscope::cli

@@ -51,7 +51,7 @@ void add_tiers(const Selection& selection, Report& report) {
 
 Expected<> check_view_is_served(const profile::Profile& profile, const ReportRequest& request) {
     if (request.view == View::threads) return profile.require_recordings("--threads");
-    if (request.view == View::tiers) return profile.require_recordings("--tiers");
+    if (request.view == View::tiers) return profile.require_samples("--tiers");
     if (request.grouping != analysis::Grouping::method) return profile.require_recordings("--group-by");
     return {};
 }
@@ -61,7 +61,7 @@ Expected<> check_view_is_served(const profile::Profile& profile, const ReportReq
 Expected<Report> make_report(const Selection& selection, const ReportRequest& request) {
     if (const auto served = check_view_is_served(selection.profile, request); !served) return fail(served.error());
     Report report{
-        .request = request, .notes = recording_notes(selection.profile), .misses = selection_notes(selection)};
+        .request = request, .has_calls = selection.profile.has(profile::Metric::calls), .notes = recording_notes(selection.profile), .misses = selection_notes(selection)};
     // Before the main tree, so that two are never in memory at once.
     if (request.view == View::tiers) add_tiers(selection, report);
 

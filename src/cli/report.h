@@ -34,6 +34,7 @@ struct Top {
 
 struct Report {
     ReportRequest request;
+    bool has_calls = false;
     analysis::CallTree tree;
     Top<analysis::HotMethod> methods;
     Notes notes;

@@ -4,19 +4,23 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/json.h"
+#include "cli/trace_facts.h"
 
 namespace clrscope::cli {
 namespace {
 
-Json method_json(const std::string& name, uint64_t self, uint64_t total) {
-    // Sampling does not count calls.
-    return {{"name", name}, {"self", self}, {"total", total}, {"calls", nullptr}};
+// Sampling does not count calls.
+Json calls_json(const Report& report, uint64_t calls) { return report.has_calls ? Json(calls) : Json(); }
+
+Json method_json(const Report& report, const std::string& name, const auto& method) {
+    return {{"name", name}, {"self", method.self}, {"total", method.total}, {"calls", calls_json(report, method.calls)}};
 }
 
-Json methods_json(const Top<analysis::HotMethod>& methods, const std::vector<analysis::Entry>& entries) {
+Json methods_json(const Report& report, const Top<analysis::HotMethod>& methods,
+                  const std::vector<analysis::Entry>& entries) {
     Json list = Json::array();
-    for (const auto& [entry, self, total] : methods.items)
-        list.push_back(method_json(entries[entry].name, self, total));
+    for (const analysis::HotMethod& method : methods.items)
+        list.push_back(method_json(report, entries[method.entry].name, method));
     return list;
 }
 
@@ -24,7 +28,7 @@ Json methods_json(const Top<analysis::HotMethod>& methods, const std::vector<ana
 Json tree_json(const Report& report) {
     Json list = Json::array();
     for (const analysis::Node& node : report.nodes.items) {
-        list.push_back(method_json(report.tree.entries[node.entry].name, node.self, node.total));
+        list.push_back(method_json(report, report.tree.entries[node.entry].name, node));
         list.back()["depth"] = node.depth;
     }
     return list;
@@ -34,10 +38,10 @@ Json matches_json(const Report& report) {
     const auto& entries = report.tree.entries;
     Json list = Json::array();
     for (const auto& [method, neighbours] : report.matches.items) {
-        list.push_back(method_json(entries[method.entry].name, method.self, method.total));
+        list.push_back(method_json(report, entries[method.entry].name, method));
         Json& calls = list.back()[report.request.view == View::callers ? "callers" : "callees"] = Json::array();
-        for (const auto& [entry, total] : neighbours.items)
-            calls.push_back({{"name", entries[entry].name}, {"total", total}});
+        for (const auto& [entry, total, count] : neighbours.items)
+            calls.push_back({{"name", entries[entry].name}, {"total", total}, {"calls", calls_json(report, count)}});
     }
     return list;
 }
@@ -52,7 +56,8 @@ Json threads_json(const profile::Profile& profile, const Report& report) {
                         {"total", busy.total},
                         {"user_ns", busy.tally.user_ns},
                         {"kernel_ns", busy.tally.kernel_ns},
-                        {"samples", busy.tally.samples}});
+                        {"samples", report.has_calls ? 0 : busy.tally.samples},
+                        {"calls", calls_json(report, busy.calls)}});
     }
     return list;
 }
@@ -61,7 +66,7 @@ Json tiers_json(const Report& report) {
     Json list = Json::array();
     for (const auto& [share, methods] : report.tiers) {
         list.push_back(
-            {{"name", share.name}, {"self", share.self}, {"methods", methods_json(methods, report.tier_entries)}});
+            {{"name", share.name}, {"self", share.self}, {"methods", methods_json(report, methods, report.tier_entries)}});
     }
     return list;
 }
@@ -72,7 +77,8 @@ Json processes_json(const profile::Profile& profile) {
         list.push_back({{"pid", process.identity.pid},
                         {"name", process.identity.name},
                         {"cpu_ns", process.sampled.cpu_ns()},
-                        {"included", process.is_selected}});
+                        {"included", process.is_selected},
+                        {"trace", trace_json(process)}});
     }
     return list;
 }
@@ -83,7 +89,7 @@ std::string report_json(const Selection& selection, const Report& report) {
     Json json{{"metric", name_of(selection.metric)},
               {"unit", name_of(unit_of(selection.metric))},
               {"total", selection.total},
-              {"methods", methods_json(report.methods, report.tree.entries)}};
+              {"methods", methods_json(report, report.methods, report.tree.entries)}};
     switch (report.request.view) {
         case View::methods: break;
         case View::tree: json["tree"] = tree_json(report); break;

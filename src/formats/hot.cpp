@@ -60,7 +60,7 @@ std::vector<std::string> hot_files(const std::string& folder) {
 }
 
 Expected<> write_hot(const profile::Profile& profile, const std::string& folder) {
-    if (auto served = profile.require_recordings("the hot format"); !served) return served;
+    if (auto served = profile.require_samples("the hot format"); !served) return served;
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error) {

@@ -167,18 +167,27 @@ private:
     std::vector<uint8_t> bytes_;
 };
 
-}  // namespace
-
-Outcome<Encoded> encode(const Body& body, const CallShapes& shapes) {
+template <class FindMaxStack>
+Outcome<Encoded> encode_with(const Body& body, FindMaxStack find_max_stack) {
     try {
         const Listing listing(body);
         const Blocks blocks(body.regions, listing);
         blocks.check_flow();
-        const uint16_t max_stack = max_stack_of(listing, body.regions, shapes);
+        const uint16_t max_stack = find_max_stack(listing);
         return Encoder(body, listing).write(blocks.ordered_regions(), max_stack);
     } catch (const Problem& problem) {
         return problem;
     }
+}
+
+}  // namespace
+
+Outcome<Encoded> encode(const Body& body, const CallShapes& shapes) {
+    return encode_with(body, [&](const Listing& listing) { return max_stack_of(listing, body.regions, shapes); });
+}
+
+Outcome<Encoded> encode(const Body& body, uint16_t max_stack) {
+    return encode_with(body, [&](const Listing&) { return max_stack; });
 }
 
 }  // namespace clrscope::il

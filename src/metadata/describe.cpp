@@ -126,6 +126,13 @@ Expected<MethodDescription> describe_method(const NameSource& source, uint32_t t
     return description;
 }
 
+std::optional<uint32_t> source_of_move_next(const NameSource& source, uint32_t token) {
+    const auto method = source.method_def(token);
+    if (!method || method->name != "MoveNext") return std::nullopt;
+    const auto owner = nesting_of(source, method->owner);
+    return owner ? source_of_state_machine(source, *owner) : std::nullopt;
+}
+
 Expected<std::string> metadata_type_name(const NameSource& source, uint32_t type_def) {
     const auto nesting = nesting_of(source, type_def);
     if (!nesting) return fail(nesting.error());

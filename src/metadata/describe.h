@@ -21,6 +21,9 @@ struct GenericArgument {
 Expected<MethodDescription> describe_method(const NameSource& source, uint32_t token,
                                             std::span<const GenericArgument> arguments = {});
 
+// If the method is the MoveNext of an async method or an iterator, the method that the programmer wrote.
+std::optional<uint32_t> source_of_move_next(const NameSource& source, uint32_t token);
+
 // "System.Collections.Generic.Dictionary`2+Enumerator"
 Expected<std::string> metadata_type_name(const NameSource& source, uint32_t type_def);
 

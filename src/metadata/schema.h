@@ -42,6 +42,8 @@ constexpr Column type_ref_namespace{Table::type_ref, 2};
 constexpr Column type_def_name{Table::type_def, 1};
 constexpr Column type_def_namespace{Table::type_def, 2};
 constexpr Column type_def_methods{Table::type_def, 5};
+constexpr Column method_rva{Table::method_def, 0};
+constexpr Column method_impl_flags{Table::method_def, 1};
 constexpr Column method_name{Table::method_def, 3};
 constexpr Column method_signature{Table::method_def, 4};
 constexpr Column method_params{Table::method_def, 5};

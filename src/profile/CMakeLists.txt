@@ -1,3 +1,3 @@
 clrscope_component(profile
-    SOURCES build_processes.cpp filter.cpp from_recording.cpp glob.cpp metric.cpp profile.cpp stack_index.cpp
+    SOURCES build_processes.cpp filter.cpp from_recording.cpp metric.cpp profile.cpp stack_index.cpp
     USES clrscope_base clrscope_metadata clrscope_recording clrscope_symbols)

@@ -23,21 +23,13 @@ std::string normalised_path(std::string path) {
     return path;
 }
 
-bool is_in_sdk(std::string_view path) {
-    constexpr std::string_view folder = "/sdk/";
-    const size_t found = path.rfind(folder);
-    if (found == std::string_view::npos) return false;
-    const std::string_view version = path.substr(found + folder.size());
-    return !version.empty() && version[0] >= '0' && version[0] <= '9';
-}
-
 }  // namespace
 
 bool is_build_process(const std::vector<std::string>& command_line) {
     if (command_line.empty()) return false;
     std::vector<std::string> words(command_line.size());
     std::ranges::transform(command_line, words.begin(), normalised_path);
-    if (program_name({words[0]}) != "dotnet") return is_in_sdk(words[0]);
+    if (program_name({words[0]}) != "dotnet") return is_in_dotnet_sdk(words[0]);
     // With no assembly to run, `dotnet` is the CLI itself.
     return std::ranges::count(build_tools, program_name(words)) != 0;
 }

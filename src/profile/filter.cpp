@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "profile/build_processes.h"
-#include "profile/glob.h"
+#include "base/glob.h"
 
 namespace clrscope::profile {
 namespace {
@@ -128,8 +128,8 @@ void keep_managed_frames(Profile& profile) {
 Expected<> check_filter_is_served(const Profile& profile, const Filter& filter) {
     if (!filter.processes.empty()) return profile.require_recordings("--process");
     if (!filter.threads.empty()) return profile.require_recordings("--thread");
-    if (filter.from_ns) return profile.require_recordings("--from");
-    if (filter.to_ns) return profile.require_recordings("--to");
+    if (filter.from_ns) return profile.require_samples("--from");
+    if (filter.to_ns) return profile.require_samples("--to");
     return {};
 }
 

@@ -51,6 +51,8 @@ public:
     }
 
     void add(const recording::SamplingRecord& record) { process().sampling = record; }
+    void add(const recording::TracingRecord& record) { process().tracing = record; }
+
     void add(const recording::ModuleRecord& record) {
         definition_bytes_ +=
             sizeof record + record.name.size() + record.path.size() + record.identity.size() + record.pdb_id.size();
@@ -96,6 +98,7 @@ public:
     }
 
     void add(const recording::SampleRecord& record) {
+        if (process().tracing) return add_to_path(record);
         uint64_t user = 0;
         uint64_t kernel = 0;
         bool is_cpu_sample = false;
@@ -136,6 +139,15 @@ public:
         process().ended = true;
     }
 
+    // A trace tells of a path again and again, and has one sample for it here.
+    void add_traced_paths() {
+        for (const auto& [thread, stack, calls, self_ns] : paths_) {
+            within_limits_ = within_limits_ && profile_.add_traced_path({0, thread, stack}, calls, self_ns);
+            process().traced_calls += calls;
+            process().traced_ns += self_ns;
+        }
+    }
+
     // Last, because a symbol may come after the frames that it names.
     void name_native_functions(symbols::SymbolFiles& files) {
         for (const auto& [place, index] : native_functions_) {
@@ -152,6 +164,25 @@ public:
 
 private:
     using NativePlace = std::pair<recording::Id, uint64_t>;
+
+    struct TracedPath {
+        Index thread = 0;
+        recording::Id stack = 0;
+        uint64_t calls = 0;
+        uint64_t self_ns = 0;
+    };
+
+    void add_to_path(const recording::SampleRecord& record) {
+        reach(record.time);
+        const auto [entry, is_new] = path_indexes_.try_emplace(uint64_t{record.thread} << 32 | record.stack, paths_.size());
+        if (is_new) paths_.push_back({threads_[record.thread], record.stack});
+        within_limits_ = paths_.size() <= most_samples;
+        TracedPath& path = paths_[entry->second];
+        for (const auto& [what, amount] : record.values) {
+            if (what == recording::ValueKind::calls) path.calls = saturated_sum(path.calls, amount);
+            if (what == recording::ValueKind::self_ns) path.self_ns = saturated_sum(path.self_ns, amount);
+        }
+    }
 
     Process& process() { return profile_.processes[index_]; }
 
@@ -195,6 +226,8 @@ private:
     std::map<FrameKind, Index> bracketed_functions_;
     std::map<std::string, size_t> losses_;
     std::set<std::string> notices_;
+    std::vector<TracedPath> paths_;
+    std::unordered_map<uint64_t, size_t> path_indexes_;
 };
 
 // Each look-up misses the cache. In a loop of their own the misses overlap; between records they cannot.
@@ -212,10 +245,16 @@ void tally_until_usage(Profile& profile, size_t first_sample) {
     for (size_t i = first_sample; i < profile.samples().size(); ++i) {
         const Sample& sample = profile.samples()[i];
         Process& process = profile.processes[profile.threads[sample.thread].process];
+        if (process.tracing) continue;
         if (process.ended || (process.usage && sample.time_ns <= nanoseconds_of(process.usage->time))) {
             process.sampled_until_usage.add(profile.value(Metric::user, i), profile.value(Metric::kernel, i));
         }
     }
+}
+
+std::vector<Metric> metrics_of(const recording::TracingRecord* tracing) {
+    if (!tracing) return {Metric::cpu, Metric::user, Metric::kernel, Metric::samples};
+    return tracing->is_timed ? std::vector{Metric::time, Metric::calls} : std::vector{Metric::calls};
 }
 
 }  // namespace
@@ -232,6 +271,12 @@ Expected<> add_recording(Profile& profile, const std::string& path) {
         within_limits = import.is_within_limits();
     });
     if (!outcome) return fail(outcome.error());
+    const recording::TracingRecord* tracing = nullptr;
+    for (auto& [process, import] : imports) {
+        import.add_traced_paths();
+        within_limits = within_limits && import.is_within_limits();
+        if (const auto& own = profile.processes[import.process_index()].tracing) tracing = &*own;
+    }
     if (!within_limits) return fail(past_limits(path));
 
     symbols::SymbolFiles files;
@@ -239,8 +284,9 @@ Expected<> add_recording(Profile& profile, const std::string& path) {
     resolve_stacks(profile, first_sample, imports);
     tally_until_usage(profile, first_sample);
     profile.sources.push_back({.path = path,
-                               .metrics = {Metric::cpu, Metric::user, Metric::kernel, Metric::samples},
+                               .metrics = metrics_of(tracing),
                                .is_recording = true,
+                               .is_trace = tracing != nullptr,
                                .format_version = outcome->version,
                                .cut_short = outcome->cut_short,
                                .damage = outcome->damage});

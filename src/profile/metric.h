@@ -7,8 +7,8 @@
 namespace clrscope::profile {
 
 // The order is that of preference: a profile's default is the first that it has.
-enum class Metric { cpu, user, kernel, samples };
-constexpr size_t metric_count = 4;
+enum class Metric { cpu, user, kernel, samples, time, calls };
+constexpr size_t metric_count = 6;
 
 enum class Unit { count, nanoseconds };
 

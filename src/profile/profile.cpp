@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "profile/glob.h"
+#include "base/glob.h"
 
 namespace clrscope::profile {
 namespace {
@@ -44,12 +44,12 @@ void Tally::add(uint64_t user, uint64_t kernel) {
 }
 
 std::optional<double> Process::coverage() const {
-    if (!usage || usage->program_cpu_ns == 0) return std::nullopt;
+    if (tracing || !usage || usage->program_cpu_ns == 0) return std::nullopt;
     return static_cast<double>(sampled_until_usage.cpu_ns()) / static_cast<double>(usage->program_cpu_ns);
 }
 
 std::optional<double> Process::reached_hz() const {
-    if (!usage || usage->program_cpu_ns <= sampled_until_usage.kernel_ns) return std::nullopt;
+    if (tracing || !usage || usage->program_cpu_ns <= sampled_until_usage.kernel_ns) return std::nullopt;
     const auto user_ns = static_cast<double>(usage->program_cpu_ns - sampled_until_usage.kernel_ns);
     return static_cast<double>(sampled_until_usage.user_samples) * 1e9 / user_ns;
 }
@@ -64,6 +64,13 @@ bool Profile::add_cpu_sample(Sample sample, uint64_t user_ns, uint64_t kernel_ns
 bool Profile::add_counted_sample(Sample sample, uint64_t count) {
     if (!admit(sample, count)) return false;
     store_for_last_sample(Metric::samples, count);
+    return true;
+}
+
+bool Profile::add_traced_path(Sample sample, uint64_t calls, uint64_t self_ns) {
+    if (std::max(calls, self_ns) > largest_total || !admit(sample, calls + self_ns)) return false;
+    store_for_last_sample(Metric::calls, calls);
+    store_for_last_sample(Metric::time, self_ns);
     return true;
 }
 
@@ -103,7 +110,13 @@ std::vector<Metric> Profile::metrics() const {
     return common;
 }
 
+bool Profile::has(Metric metric) const { return std::ranges::count(metrics(), metric) != 0; }
+
 Expected<Metric> Profile::metric_named(std::string_view name) const {
+    if (metrics().empty()) {
+        const Source& trace = *std::ranges::find_if(sources, &Source::is_trace);
+        return fail(trace.path + " is a trace, and cannot be merged with sampled stacks", "Give one kind of file.");
+    }
     std::string names;
     for (const Metric metric : metrics()) {
         if (name.empty() || name_of(metric) == name) return metric;
@@ -125,6 +138,14 @@ Expected<> Profile::require_recordings(std::string_view what) const {
                     "Use the .clrscope file that it was made from.");
     }
     return {};
+}
+
+Expected<> Profile::require_samples(std::string_view what) const {
+    const auto trace = std::ranges::find_if(sources, &Source::is_trace);
+    if (trace == sources.end()) return require_recordings(what);
+    return fail(std::string(what) + " needs samples, and " + trace->path + " is a trace",
+                "A trace has the calls and time of each call path, and no timeline, tiers or CPU time. Leave that out, "
+                "or use clrscope record.");
 }
 
 Expected<> Profile::intact() const {

@@ -85,6 +85,7 @@ struct Process {
     Index source = 0;
     recording::ProcessRecord identity;
     std::optional<recording::SamplingRecord> sampling;
+    std::optional<recording::TracingRecord> tracing;
     std::optional<recording::UsageRecord> usage;  // the latest
     std::vector<recording::LossRecord> losses;    // one for each reason
     std::vector<std::string> notices;
@@ -92,6 +93,8 @@ struct Process {
     int64_t duration_ns = 0;
     bool ended = false;
     bool is_selected = true;
+    uint64_t traced_calls = 0;
+    uint64_t traced_ns = 0;
     Tally sampled;
     Tally sampled_until_usage;  // a killed process has samples that its last `usage` does not count
 
@@ -107,6 +110,7 @@ struct Source {
     std::string path;
     std::vector<Metric> metrics;
     bool is_recording = false;  // others have only names: no processes, threads, times, modules or tiers
+    bool is_trace = false;  // a recording with one sample for each path of calls, and no times or tiers
     uint32_t format_version = 0;
     bool cut_short = false;
     std::optional<Failure> damage;
@@ -126,6 +130,7 @@ public:
     // Each returns false, and adds nothing, past the limits above.
     bool add_cpu_sample(Sample sample, uint64_t user_ns, uint64_t kernel_ns);
     bool add_counted_sample(Sample sample, uint64_t count);
+    bool add_traced_path(Sample sample, uint64_t calls, uint64_t self_ns);
 
     uint64_t value(Metric metric, size_t sample) const {
         if (metric == Metric::cpu) return stored(Metric::user, sample) + stored(Metric::kernel, sample);
@@ -143,10 +148,13 @@ public:
 
     // Those that every source has, the default first.
     std::vector<Metric> metrics() const;
+    bool has(Metric metric) const;
     // An empty name gives the default.
     Expected<Metric> metric_named(std::string_view name) const;
     // Fails unless every source is a recording. `what` is the option or format that needs one.
     Expected<> require_recordings(std::string_view what) const;
+    // The same, and none may be a trace.
+    Expected<> require_samples(std::string_view what) const;
     // The first damaged source's failure.
     Expected<> intact() const;
 

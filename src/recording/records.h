@@ -113,7 +113,7 @@ struct StacksRecord {
     auto fields() { return std::tie(parent, frames); }
 };
 
-enum class ValueKind : uint32_t { user_ns = 1, kernel_ns = 2 };
+enum class ValueKind : uint32_t { user_ns = 1, kernel_ns = 2, calls = 3, self_ns = 4 };
 
 struct Value {
     ValueKind what = ValueKind::user_ns;
@@ -129,7 +129,8 @@ struct Label {
     auto fields() { return std::tie(key, text); }
 };
 
-// A sample with kernel time has a stack that ends in a kernel frame.
+// A sample with kernel time has a stack that ends in a kernel frame. In a trace, a sample is what its thread's path of
+// calls has gained since the last one.
 struct SampleRecord {
     static constexpr uint32_t kind = 9;
     Time time{};
@@ -187,7 +188,57 @@ struct EndRecord {
     auto fields() { return std::tie(time); }
 };
 
-using Record = std::variant<ProcessRecord, SamplingRecord, ThreadRecord, ModuleRecord, MethodRecord, FrameRecord,
-                            StacksRecord, SampleRecord, LossRecord, NoticeRecord, SymbolRecord, UsageRecord, EndRecord>;
+// Why a trace left a method alone.
+enum class Skip : uint32_t {
+    small = 1,
+    excluded = 2,
+    opted_out = 3,
+    tail_call = 4,
+    runtime_async = 5,
+    intrinsic = 6,
+    runtime_internal = 7,
+    collectible = 8,
+    not_rewritable = 9,
+};
+
+constexpr bool is_by_choice(Skip skip) { return skip <= Skip::opted_out; }
+
+struct SkippedMethods {
+    Skip reason = Skip::small;
+    uint64_t count = 0;
+    std::vector<std::string> names;  // of the first few, unless they were skipped by choice
+
+    auto fields() { return std::tie(reason, count, names); }
+};
+
+struct Pattern {
+    std::string glob;
+    bool has_matched = false;
+
+    auto fields() { return std::tie(glob, has_matched); }
+};
+
+// Marks a process as traced, before its first sample. A later one replaces it.
+struct TracingRecord {
+    static constexpr uint32_t kind = 15;
+    bool is_timed = false;
+    uint64_t probe_ps = 0;       // what the probes add to a call
+    uint64_t subtracted_ns = 0;  // the probes' time, which the samples leave out
+    uint32_t most_paths = 0;
+    bool is_truncated = false;
+    uint64_t traced_methods = 0;
+    std::vector<SkippedMethods> skipped;
+    std::vector<Pattern> includes;
+    std::vector<Pattern> excludes;
+
+    auto fields() {
+        return std::tie(is_timed, probe_ps, subtracted_ns, most_paths, is_truncated, traced_methods, skipped, includes,
+                        excludes);
+    }
+};
+
+using Record =
+    std::variant<ProcessRecord, SamplingRecord, ThreadRecord, ModuleRecord, MethodRecord, FrameRecord, StacksRecord,
+                 SampleRecord, LossRecord, NoticeRecord, SymbolRecord, UsageRecord, EndRecord, TracingRecord>;
 
 }  // namespace clrscope::recording

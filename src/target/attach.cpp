@@ -27,37 +27,37 @@ std::optional<Failure> obstacle_in(const channel::Hello& hello, Pid pid) {
                          "Wait for that recording, or end it with: kill " + std::to_string(hello.holder_pid));
 }
 
-Expected<channel::Channel> greet_resident(Pid pid, Descriptor socket) {
+Expected<channel::Channel> greet_resident(Pid pid, Descriptor socket, const Invocation& invocation) {
     channel::Channel channel(std::move(socket));
     const auto first = channel.receive(after(longest_wait_for_answer));
     // The agent hangs up on another user.
     if (first && std::holds_alternative<channel::Closed>(*first))
-        return fail(explain_unreachable(pid, record_invocation));
+        return fail(explain_unreachable(pid, invocation));
     const auto* hello = first ? std::get_if<channel::Hello>(&*first) : nullptr;
-    if (!hello) return fail(explain_no_answer(pid, record_invocation));
+    if (!hello) return fail(explain_no_answer(pid, invocation));
     if (const auto obstacle = obstacle_in(*hello, pid)) return fail(*obstacle);
     return channel;
 }
 
 // Why there is no agent to talk to after the runtime has answered `code`.
-Failure explain_absent_agent(Pid pid, HResult code, const std::string& agent) {
+Failure explain_absent_agent(Pid pid, HResult code, const std::string& agent, const Invocation& invocation) {
     if (!failed(code)) {
         return cannot_attach(pid, "the agent is loaded, but the process is in another network namespace",
-                             "Run clrscope there: nsenter --net -t " + std::to_string(pid) + " clrscope record -p " +
+                             "Run clrscope there: nsenter --net -t " + std::to_string(pid) + " " + invocation + " -p " +
                                  std::to_string(pid));
     }
     const auto identity = ask_identity(connect_to_diagnostics(pid), after(std::chrono::seconds(1)));
     if (identity && std::atoi(identity->version.c_str()) < oldest_runtime) {
         return cannot_attach(pid, "it runs on .NET " + identity->version, "Run it on .NET 8 or later.");
     }
-    if (code == HResult::profiler_already_active) return explain_taken_slot(pid, record_invocation);
+    if (code == HResult::profiler_already_active) return explain_taken_slot(pid, invocation);
     if (code == module_not_found) {
         return cannot_attach(
             pid, "it could not load " + agent,
             "Install clrscope where that process's user can read it, at a path that the process can see.");
     }
     return cannot_attach(pid, "its runtime refused the agent with " + to_string(code),
-                         "Try again, or launch it here: clrscope record -- dotnet app.dll");
+                         "Try again, or launch it here: " + invocation + " -- dotnet app.dll");
 }
 
 }  // namespace
@@ -67,14 +67,14 @@ Descriptor connect_to_resident(Pid pid) {
     return socket && peer_of(socket).pid == pid ? std::move(socket) : Descriptor();
 }
 
-Expected<channel::Channel> attach_to(Pid pid) {
+Expected<channel::Channel> attach_to(Pid pid, const Invocation& invocation) {
     const auto agent = agent_path();
     if (!agent) return fail(agent.error());
-    if (Descriptor resident = connect_to_resident(pid)) return greet_resident(pid, std::move(resident));
-    const auto code = request_attach(pid, {Guid(CLRSCOPE_AGENT_CLASS_ID), *agent}, record_invocation);
+    if (Descriptor resident = connect_to_resident(pid)) return greet_resident(pid, std::move(resident), invocation);
+    const auto code = request_attach(pid, {Guid(CLRSCOPE_AGENT_CLASS_ID), *agent}, invocation);
     // Even after a failure: another tool, or the program as it started, may have loaded the agent first.
-    if (Descriptor resident = connect_to_resident(pid)) return greet_resident(pid, std::move(resident));
-    return fail(code ? explain_absent_agent(pid, *code, *agent) : code.error());
+    if (Descriptor resident = connect_to_resident(pid)) return greet_resident(pid, std::move(resident), invocation);
+    return fail(code ? explain_absent_agent(pid, *code, *agent, invocation) : code.error());
 }
 
 }  // namespace clrscope::target

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "channel/channel.h"
+#include "target/discovery.h"
 
 namespace clrscope::target {
 
 // The agent has said hello, is free, and waits for Start.
-Expected<channel::Channel> attach_to(Pid pid);
+Expected<channel::Channel> attach_to(Pid pid, const Invocation& invocation);
 
 // None if the process holds no agent.
 Descriptor connect_to_resident(Pid pid);

@@ -67,9 +67,9 @@ bool descends_from(Pid pid, Pid ancestor) {
 
 }  // namespace
 
-Expected<LaunchPlan> recording_plan() {
+Expected<LaunchPlan> recording_plan(const Invocation& invocation) {
     return agent_variables().map([](const Variables& variables) {
-        return LaunchPlan{Guid(CLRSCOPE_AGENT_CLASS_ID), variables, channel::variable::channel, record_invocation};
+        return LaunchPlan{Guid(CLRSCOPE_AGENT_CLASS_ID), variables, channel::variable::channel, invocation};
     });
 }
 

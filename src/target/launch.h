@@ -22,7 +22,7 @@ struct LaunchPlan {
 };
 
 // The plan that loads the agent.
-Expected<LaunchPlan> recording_plan();
+Expected<LaunchPlan> recording_plan(const Invocation& invocation);
 
 // The command keeps the tool's standard streams and process group.
 class Launch {

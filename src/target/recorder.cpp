@@ -7,6 +7,15 @@ namespace {
 // One busy agent must not keep the tool from the others, or from Ctrl-C.
 constexpr size_t most_bytes_at_once = size_t{4} << 20;
 
+uint64_t count_of(const recording::SampleRecord& sample) {
+    uint64_t count = 1;
+    for (const auto& [what, amount] : sample.values) {
+        if (what == recording::ValueKind::calls) return amount;
+        if (what == recording::ValueKind::self_ns) count = 0;
+    }
+    return count;
+}
+
 }  // namespace
 
 Recorder::Recorder(channel::Channel channel, uint32_t number, std::shared_ptr<symbols::SymbolFiles> symbols)
@@ -45,7 +54,7 @@ Expected<> Recorder::accept(const channel::Received& received) {
 
 void Recorder::keep(const recording::Record& record) {
     encoder_.write(record);
-    if (std::holds_alternative<recording::SampleRecord>(record)) ++samples_;
+    if (const auto* sample = std::get_if<recording::SampleRecord>(&record)) samples_ += count_of(*sample);
     if (const auto* module = std::get_if<recording::ModuleRecord>(&record)) modules_.push_back(*module);
 
     const auto* frame = std::get_if<recording::FrameRecord>(&record);

@@ -20,6 +20,7 @@ public:
 
     channel::Channel& channel() { return channel_; }
     bool is_open() const { return is_open_; }
+    // In a trace, calls.
     uint64_t samples() const { return samples_; }
 
     // Takes what has arrived, without waiting. After a failure nothing more is taken, and the rest is kept.

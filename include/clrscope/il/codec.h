@@ -56,5 +56,7 @@ struct Encoded {
 // Checks operands, labels, regions, control flow and the depth of the stack, but not types, and fails with
 // HResult::invalid_argument. A short branch that does not reach becomes a long one; no other instruction changes.
 Outcome<Encoded> encode(const Body& body, const CallShapes& shapes);
+// For a body whose tokens are not metadata's, such as a DynamicMethod's. The stack is not checked.
+Outcome<Encoded> encode(const Body& body, std::uint16_t max_stack);
 
 }  // namespace clrscope::il

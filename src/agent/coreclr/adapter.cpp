@@ -5,6 +5,7 @@
 
 #include "agent/coreclr/code_header.h"
 #include "agent/coreclr/managed_code.h"
+#include "agent/own_threads.h"
 
 namespace clrscope::agent {
 namespace {
@@ -39,6 +40,18 @@ Expected<std::unique_ptr<CodeSource>> CoreClrAdapter::open_managed_code(Definiti
         return fail("the runtime refused the agent its events: " + to_string(subscribed.error()));
     }
     return code;
+}
+
+// A ReJIT makes its thread one of the runtime's, which may then no longer ask about addresses.
+Expected<> CoreClrAdapter::start_rewriting(std::shared_ptr<Selection> selection) {
+    if (selection) thread_names_.clear();
+    Expected<> outcome = fail("the agent ran out of memory while it chose methods", "Choose fewer with --include.");
+    start_own_thread("clrscope-rejit", [&] { outcome = instrumenter_.start(std::move(selection)); }).join();
+    return outcome;
+}
+
+void CoreClrAdapter::stop_rewriting(bool restores_code) {
+    instrumenter_.stop(restores_code);
 }
 
 std::string CoreClrAdapter::full_thread_name(Pid thread, std::string_view system_name) {

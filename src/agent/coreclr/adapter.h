@@ -1,6 +1,7 @@
 // CoreCLR, as the agent's engines see a runtime.
 #pragma once
 
+#include "agent/coreclr/instrumenter.h"
 #include "agent/coreclr/runtime_events.h"
 #include "agent/coreclr/thread_names.h"
 #include "agent/runtime_adapter.h"
@@ -10,20 +11,26 @@ namespace clrscope::agent {
 
 class CoreClrAdapter final : public RuntimeAdapter {
 public:
-    explicit CoreClrAdapter(const Runtime& runtime)
-        : runtime_(runtime), information_(runtime.get_runtime_information().value_or({})) {}
+    explicit CoreClrAdapter(RewritingProfiler& profiler)
+        : runtime_(profiler.runtime()),
+          information_(runtime_.get_runtime_information().value_or({})),
+          instrumenter_(profiler) {}
 
     void describe(recording::ProcessRecord& process) const override;
     std::string notice() const override;
     Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions, const OwnMemory& memory) override;
+    Expected<> start_rewriting(std::shared_ptr<Selection> selection) override;
+    void stop_rewriting(bool restores_code) override;
     std::string full_thread_name(Pid thread, std::string_view system_name) override;
 
+    Instrumenter& instrumenter() { return instrumenter_; }
     RuntimeEvents& events() { return events_; }
     ThreadNames& thread_names() { return thread_names_; }
 
 private:
     Runtime runtime_;
     RuntimeInformation information_;
+    Instrumenter instrumenter_;
     RuntimeEvents events_;
     ThreadNames thread_names_;
 };

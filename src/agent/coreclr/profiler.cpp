@@ -8,19 +8,19 @@
 namespace clrscope::agent {
 namespace {
 
-class AgentProfiler final : public Profiler {
+class AgentProfiler final : public RewritingProfiler {
 public:
-    AgentProfiler() : Profiler({.lowest_info_version = info_versions::net8}) {
+    AgentProfiler() : RewritingProfiler({.lowest_info_version = info_versions::net8}) {
         set_log(nullptr);  // the program's standard error is its own
     }
 
-    Status initialize(const Runtime& runtime) override {
-        settle_in(runtime);
+    Status initialize(const Runtime&) override {
+        settle_in();
         return parts_->resident.start_with_program() ? HResult::ok : HResult::profiler_cancel_activation;
     }
 
-    Status initialize_for_attach(const Runtime& runtime, Blob /*client_data*/) override {
-        settle_in(runtime);
+    Status initialize_for_attach(const Runtime&, Blob /*client_data*/) override {
+        settle_in();
         return parts_->resident.listen_for_tools() ? HResult::ok : HResult::fail;
     }
 
@@ -47,8 +47,23 @@ public:
         return ok;
     }
 
-    Status module_unload_started(ModuleId module) override { return before_unloading(module); }
+    Status module_load_finished(ModuleId module, Status status) override {
+        if (status) parts_->adapter.instrumenter().module_loaded(module);
+        return ok;
+    }
+
+    Status module_unload_started(ModuleId module) override {
+        parts_->adapter.instrumenter().module_unloading(module);
+        return RewritingProfiler::module_unload_started(module).and_then([&] { return before_unloading(module); });
+    }
+
     Status dynamic_method_unloaded(FunctionId function) override { return before_unloading(function); }
+
+    il::Outcome<> edit(MethodEditor& method) override { return parts_->adapter.instrumenter().edit(method); }
+
+    void not_rewritten(ModuleMethod method, const il::Problem& problem) override {
+        parts_->adapter.instrumenter().not_rewritten(method, problem);
+    }
 
 private:
     struct Parts {
@@ -56,11 +71,16 @@ private:
         Resident resident{adapter};
     };
 
-    // Never freed: the agent's threads outlive this object.
-    void settle_in(const Runtime& runtime) { parts_ = new Parts{CoreClrAdapter(runtime)}; }
+    // Neither is ever freed: the agent's threads outlive the runtime.
+    void settle_in() {
+        keep_alive();
+        parts_ = new Parts{CoreClrAdapter(*this)};
+    }
 
     Status before_unloading(auto id) {
-        if (const auto run = parts_->resident.run()) run->unload_gate().wait_until_code_may_go();
+        const auto run = parts_->resident.run();
+        if (run && run->plan().settings.trace) return ok;
+        if (run) run->unload_gate().wait_until_code_may_go();
         parts_->adapter.events().add_unloaded(id);
         return ok;
     }

@@ -1,5 +1,5 @@
 // Matching names against GLOBs.
-#include "profile/glob.h"
+#include "base/glob.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-// The options that `record` and `env record` share.
+// The options that `record` and `trace` share with `env`.
 #pragma once
 
 #include <string>
@@ -8,11 +8,12 @@
 
 namespace clrscope::cli {
 
-struct SamplingOptions {
+struct RecordingOptions {
     channel::SettingsText text;
     std::string events = "cpu";
 
-    void add_to(CLI::App& parser);
+    void add_for_sampling(CLI::App& parser);
+    void add_for_tracing(CLI::App& parser);
     Expected<channel::Settings> settings() const;
 };
 

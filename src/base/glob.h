@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-namespace clrscope::profile {
+namespace clrscope {
 
 bool glob_matches(std::string_view glob, std::string_view text);
 
-}  // namespace clrscope::profile
+}  // namespace clrscope

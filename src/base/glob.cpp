@@ -1,7 +1,7 @@
 // Patterns in which `*` stands for any text and every other character for itself.
-#include "profile/glob.h"
+#include "base/glob.h"
 
-namespace clrscope::profile {
+namespace clrscope {
 
 // Not fnmatch, which would read `[kernel]` as a set of letters.
 bool glob_matches(std::string_view glob, std::string_view text) {
@@ -19,4 +19,4 @@ bool glob_matches(std::string_view glob, std::string_view text) {
     }
 }
 
-}  // namespace clrscope::profile
+}  // namespace clrscope

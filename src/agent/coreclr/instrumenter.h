@@ -1,0 +1,52 @@
+// Rewrites CoreCLR's methods for the length of a run: probes in those that a trace wants, and the table of the managed
+// API in the ClrScope assembly.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <set>
+
+#include "agent/tracing/assembly_choice.h"
+#include "clrscope/rewriting_profiler.h"
+
+namespace clrscope::agent {
+
+class Instrumenter {
+public:
+    explicit Instrumenter(RewritingProfiler& profiler) : profiler_(profiler) {}
+
+    // Without a selection it serves only the managed API.
+    Expected<> start(std::shared_ptr<Selection> selection);
+    void stop(bool restores_code);
+
+    // The profiler's callbacks.
+    void module_loaded(ModuleId id);
+    void module_unloading(ModuleId id);
+    il::Outcome<> edit(MethodEditor& method);
+    void not_rewritten(ModuleMethod method, const il::Problem& problem);
+
+private:
+    struct Module;
+
+    Status listen_for(EventMask events) const;
+    void take_up(ModuleId id, bool is_loading);
+    void request_edits(ModuleId id, const std::shared_ptr<Module>& module);
+    std::shared_ptr<Module> find(ModuleId id) const;
+
+    RewritingProfiler& profiler_;
+
+    // Held while a module is looked into, so that it cannot unload meanwhile.
+    std::mutex choosing_;
+    bool is_on_ = false;
+    bool can_edit_at_first_jit_ = false;
+    bool has_shared_framework_ = true;
+    std::shared_ptr<Selection> selection_;
+    std::set<ModuleId> waiting_;
+    std::set<ModuleId> seen_;
+
+    mutable std::mutex modules_mutex_;  // never held over a call to the runtime
+    std::map<ModuleId, std::shared_ptr<Module>> modules_;
+};
+
+}  // namespace clrscope::agent

@@ -1,0 +1,163 @@
+// Applies a trace's rules to the methods of one assembly, reading only its image.
+#include "agent/tracing/assembly_choice.h"
+
+#include <algorithm>
+#include <set>
+
+#include "clrscope/il/codec.h"
+#include "clrscope/metadata_types.h"
+#include "metadata/describe.h"
+#include "metadata/display_name.h"
+#include "metadata/nesting.h"
+
+namespace clrscope::agent {
+namespace {
+
+using metadata::Table;
+namespace columns = metadata::columns;
+
+constexpr std::string_view dont_trace = "ClrScope.DontTraceAttribute";
+constexpr std::string_view intrinsic = "System.Runtime.CompilerServices.IntrinsicAttribute";
+
+class AssemblyChooser {
+public:
+    AssemblyChooser(const AssemblyImage& image, AssemblyTraits traits, Selection& selection)
+        : image_(image),
+          names_(image.names),
+          tables_(image.names.tables()),
+          traits_(traits),
+          selection_(selection),
+          is_core_library_(image.record->name == "System.Private.CoreLib"),
+          is_opted_out_(has(token_of(Table::assembly, 1), dont_trace)) {}
+
+    std::vector<uint32_t> choose() {
+        for (uint32_t row = 1; row <= tables_.row_count(Table::type_def); ++row) judge_type(row);
+        opt_out_generated_methods();
+        keep_what_starts_state_machines();
+
+        std::vector<uint32_t> chosen;
+        for (const auto& [token, verdict] : verdicts_) {
+            const std::optional<Skip> skip = verdict.skip ? verdict.skip : traits_.obstacle;
+            selection_.count(skip, [&, method = token] { return display_name_in(image_, method); });
+            if (!skip) chosen.push_back(token);
+        }
+        return chosen;
+    }
+
+private:
+    struct Verdict {
+        std::optional<Skip> skip;
+        std::string generated_name;  // its glob name, if a compiler made it from a part of another method
+        bool is_move_next = false;
+    };
+
+    bool has(uint32_t owner, std::string_view attribute) const {
+        return names_.custom_attribute(owner, attribute).has_value();
+    }
+
+    void judge_type(uint32_t row) {
+        const auto nesting = metadata::nesting_of(names_, token_of(Table::type_def, row));
+        if (!nesting) return;
+        // Without its parameters, which a GLOB does not see and which take most of the time to name.
+        metadata::MethodDescription method{{.name_space = nesting->name_space}};
+        std::optional<Skip> for_all = is_opted_out_ ? std::optional(Skip::opted_out) : std::nullopt;
+        for (const auto& [token, name] : nesting->levels) {
+            method.compiled.types.push_back(name);
+            if (has(token, dont_trace)) for_all = Skip::opted_out;
+            if (is_core_library_ && has(token, intrinsic)) for_all = Skip::intrinsic;
+        }
+        for (const uint32_t method_row : tables_.listed_rows(columns::type_def_methods, row)) {
+            method.compiled.name = tables_.string(columns::method_name, method_row).value_or("");
+            judge_method(method_row, method, for_all);
+        }
+    }
+
+    void judge_method(uint32_t row, const metadata::MethodDescription& method, std::optional<Skip> skip) {
+        const uint32_t token = token_of(Table::method_def, row);
+        const auto flags = static_cast<MethodImplAttributes>(tables_.number(columns::method_impl_flags, row));
+        const uint32_t rva = tables_.number(columns::method_rva, row);
+        if (rva == 0 || (flags & MethodImplAttributes::code_type_mask) != MethodImplAttributes::il) return;
+
+        std::string name = metadata::glob_name(method);
+        if (!skip && has(token, dont_trace)) {
+            skip = Skip::opted_out;
+            opted_out_names_.insert(name);
+        }
+        const Selection::Wish wish = selection_.wish_for(name, traits_.is_own);
+        if (wish == Selection::Wish::none) return;
+        if (wish == Selection::Wish::excluded) skip = Skip::excluded;
+        if (!skip) skip = judge_body(rva, wish);
+        if (!skip && has_flags(flags, MethodImplAttributes::async)) skip = Skip::runtime_async;
+        if (!skip && is_core_library_) skip = judge_in_core_library(token, name);
+
+        const metadata::MethodName& compiled = method.compiled;
+        const bool is_generated = compiled.name.starts_with('<') || compiled.types.back().starts_with('<');
+        verdicts_[token] = {skip, is_generated ? std::move(name) : "", compiled.name == "MoveNext"};
+    }
+
+    std::optional<Skip> judge_body(uint32_t rva, Selection::Wish wish) const {
+        const auto body = il::decode(image_.pe.from(rva));
+        return body ? Selection::judge(*body, wish) : Skip::not_rewritable;
+    }
+
+    std::optional<Skip> judge_in_core_library(uint32_t token, std::string_view name) const {
+        if (has(token, intrinsic)) return Skip::intrinsic;
+        // A probe itself calls the first to let a collection in. The others run the program's handlers, and its probes.
+        constexpr std::array runs_probes{"System.Threading.Thread.PollGC", "System.Runtime.EH.",
+                                         "System.Runtime.StackFrameIterator.", "System.StubHelpers."};
+        if (std::ranges::any_of(runs_probes, [&](const char* start) { return name.starts_with(start); }))
+            return Skip::runtime_internal;
+        return std::nullopt;
+    }
+
+    // A lambda, a local function and a state machine are named under the method that they were written in.
+    void opt_out_generated_methods() {
+        if (opted_out_names_.empty()) return;
+        for (auto& [token, verdict] : verdicts_) {
+            for (std::string_view name = verdict.generated_name; !name.empty();) {
+                if (opted_out_names_.contains(name)) verdict.skip = Skip::opted_out;
+                name = name.substr(0, name.rfind('.') == std::string_view::npos ? 0 : name.rfind('.'));
+            }
+        }
+    }
+
+    // That method is always small, and it is the one whose calls are counted.
+    void keep_what_starts_state_machines() {
+        for (const auto& [token, verdict] : verdicts_) {
+            if (verdict.skip || !verdict.is_move_next) continue;
+            const auto starter = verdicts_.find(metadata::source_of_move_next(names_, token).value_or(0));
+            if (starter != verdicts_.end() && starter->second.skip == Skip::small) starter->second.skip.reset();
+        }
+    }
+
+    const AssemblyImage& image_;
+    const metadata::TableNames& names_;
+    const metadata::Tables& tables_;
+    const AssemblyTraits traits_;
+    Selection& selection_;
+    const bool is_core_library_;
+    const bool is_opted_out_;
+    std::map<uint32_t, Verdict> verdicts_;
+    std::set<std::string, std::less<>> opted_out_names_;
+};
+
+}  // namespace
+
+std::vector<uint32_t> choose_methods(const AssemblyImage& image, AssemblyTraits traits, Selection& selection) {
+    if (!selection.looks_into(traits.is_own)) return {};
+    return AssemblyChooser(image, traits, selection).choose();
+}
+
+std::optional<MethodId> probe_id_of(const AssemblyImage& image, uint32_t token) {
+    const auto source = metadata::source_of_move_next(image.names, token);
+    auto description = metadata::describe_method(image.names, source.value_or(token));
+    if (!description) return std::nullopt;
+    const auto id = add_traced_method({image.record, source.value_or(token), std::move(*description)});
+    return id && source ? *id | resumed : id;
+}
+
+std::string display_name_in(const AssemblyImage& image, uint32_t token) {
+    return metadata::describe_method(image.names, token).map(metadata::display_name).value_or("[unknown]");
+}
+
+}  // namespace clrscope::agent

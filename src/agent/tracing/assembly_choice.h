@@ -1,0 +1,32 @@
+// Applies a trace's rules to the methods of one assembly, reading only its image.
+#pragma once
+
+#include <vector>
+
+#include "agent/tracing/selection.h"
+#include "agent/tracing/traced_methods.h"
+#include "metadata/pe_image.h"
+#include "metadata/table_names.h"
+
+namespace clrscope::agent {
+
+// A view of memory that stays while the assembly is loaded.
+struct AssemblyImage {
+    metadata::PeImage pe;
+    metadata::TableNames names;
+    std::shared_ptr<const recording::ModuleRecord> record;
+};
+
+struct AssemblyTraits {
+    bool is_own = false;           // the application's or a package's, not the framework's
+    std::optional<Skip> obstacle;  // what keeps all of its methods from being rewritten
+};
+
+// The tokens of the methods to trace. Those and the skipped ones are counted in `selection`.
+std::vector<uint32_t> choose_methods(const AssemblyImage& image, AssemblyTraits traits, Selection& selection);
+
+// What the method's probes pass.
+std::optional<MethodId> probe_id_of(const AssemblyImage& image, uint32_t token);
+std::string display_name_in(const AssemblyImage& image, uint32_t token);
+
+}  // namespace clrscope::agent

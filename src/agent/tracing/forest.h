@@ -1,0 +1,126 @@
+// The call trees of one trace, one for each thread. Safe in a probe: it takes no lock and allocates nothing.
+//
+// A call can outlive its trace and still hold a CallPath. So a forest's memory is never unmapped, only emptied, and
+// whoever follows a pointer in it must expect null.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <span>
+
+#include "agent/tracing/trace_clock.h"
+
+namespace clrscope::agent {
+
+// What a probe calls its method. traced_methods.h hands out the others.
+using MethodId = uint32_t;
+constexpr MethodId root_method = 0;
+constexpr MethodId truncated_method = 1;
+// Added to the id of an async method or an iterator, it stands for the MoveNext that takes its work further.
+constexpr MethodId resumed = 1U << 31;
+
+// Written by one thread and read by another, at the cost of a plain variable.
+template <class Value>
+class Published {
+public:
+    Value get() const { return value_.load(std::memory_order_acquire); }
+    void set(Value value) { value_.store(value, std::memory_order_release); }
+    void add(Value amount) { set(get() + amount); }
+
+private:
+    std::atomic<Value> value_;
+};
+
+class Forest;
+struct ThreadTree;
+
+struct alignas(64) CallPath {
+    Published<ThreadTree*> tree;  // set last
+    Published<CallPath*> caller;
+    // A search tree in which each level turns on the next bit of a method's id, so it needs no balancing.
+    Published<CallPath*> callees;
+    std::array<Published<CallPath*>, 2> siblings;
+    Published<uint64_t> calls;
+    Published<Ticks> self_ticks;  // without what has passed since its thread's last probe
+    Published<MethodId> method;
+};
+
+struct alignas(64) ThreadTree {
+    Published<Forest*> forest;
+    Published<CallPath*> current;
+    Published<Ticks> last_probe_at;
+    Published<CallPath*> root;
+    Published<Ticks> planted_at;
+    Published<uint32_t> os_thread;
+    Published<bool> is_timed;
+    std::array<char, 16> thread_name;
+};
+
+// What a pair of probes adds to the time of the method that they are in, and to that of its caller.
+struct ProbeCost {
+    double callee_ticks = 0;
+    double caller_ticks = 0;
+};
+
+struct ForestPlan {
+    uint32_t most_paths = 0;
+    bool is_timed = false;
+    double ns_per_tick = 0;
+    ProbeCost probe_cost;
+};
+
+class alignas(4096) Forest {
+public:
+    static constexpr uint32_t most_threads = 1 << 16;
+
+    // Null without address space.
+    static Forest* plant(const ForestPlan& plan);
+    // Gives the memory back. No thread may join it any more.
+    void clear();
+
+    // For the calling thread. Null past `most_threads`.
+    ThreadTree* add_tree();
+    // A new path. Past the limit, `[truncated]`: under the caller while there is room, and then under the root.
+    CallPath* add_callee(CallPath& caller, MethodId method);
+
+    const ForestPlan& plan() const { return plan_; }
+    // A caller comes before its callees. The last few may lack their `tree` yet.
+    std::span<const CallPath> paths() const { return {paths_, used_paths_.load()}; }
+    std::span<const ThreadTree> trees() const { return {trees_, used_trees_.load()}; }
+    size_t path_capacity() const { return capacity_for(plan_); }
+    bool has_turned_threads_away() const { return has_turned_threads_away_; }
+
+private:
+    explicit Forest(const ForestPlan& plan);
+
+    static uint32_t truncation_limit(const ForestPlan& plan) { return plan.most_paths + plan.most_paths / 8 + 64; }
+    static uint32_t capacity_for(const ForestPlan& plan) { return truncation_limit(plan) + 2 * most_threads; }
+    static size_t bytes_for(const ForestPlan& plan);
+    CallPath* add_path(ThreadTree& tree, CallPath* caller, MethodId method, uint32_t limit);
+
+    const ForestPlan plan_;
+    ThreadTree* const trees_;
+    CallPath* const paths_;
+    std::atomic<uint32_t> used_trees_ = 0;
+    std::atomic<uint32_t> used_paths_ = 0;
+    std::atomic<bool> has_turned_threads_away_ = false;
+};
+
+// The link that holds the callee, or that is empty where it belongs.
+inline Published<CallPath*>& link_to_callee(CallPath& caller, MethodId method, CallPath*& callee) {
+    Published<CallPath*>* link = &caller.callees;
+    for (MethodId bits = method; (callee = link->get()) && callee->method.get() != method; bits >>= 1) {
+        link = &callee->siblings[bits & 1];
+    }
+    return *link;
+}
+
+// With what has passed in it since its thread's last probe. It errs low while that thread is in a probe.
+inline Ticks self_ticks_until(const CallPath& path, const ThreadTree& tree, Ticks now) {
+    const Ticks closed = path.self_ticks.get();
+    if (!tree.is_timed.get() || tree.current.get() != &path) return closed;
+    return closed + std::max<Ticks>(now - tree.last_probe_at.get(), 0);
+}
+
+}  // namespace clrscope::agent
