@@ -68,7 +68,7 @@ bool descends_from(Pid pid, Pid ancestor) {
 }  // namespace
 
 Expected<LaunchPlan> recording_plan(const Invocation& invocation) {
-    return agent_variables().map([](const Variables& variables) {
+    return agent_variables().map([&](const Variables& variables) {
         return LaunchPlan{Guid(CLRSCOPE_AGENT_CLASS_ID), variables, channel::variable::channel, invocation};
     });
 }

@@ -9,13 +9,14 @@
 #include "agent/tracing/probes.h"
 
 namespace clrscope::agent {
-namespace {
 
 struct ProbeCalls {
     il::Code enter;
     il::Code leave;
     il::Code leave_in_handler;
 };
+
+namespace {
 
 il::Outcome<> return_api_table(MethodEditor& method) {
     using namespace il::op;

@@ -1,0 +1,84 @@
+// The agent's functions, as src/agent/managed_api.h declares them.
+using System;
+using System.Runtime.CompilerServices;
+using System.Text;
+
+#pragma warning disable CS0649 // The agent fills these structs in.
+
+namespace ClrScope;
+
+struct Position
+{
+    public ulong Root, Path, PathCalls;
+    public double ElapsedNanoseconds, CalleeProbeNanoseconds, CallerProbeNanoseconds;
+}
+
+struct Row
+{
+    public const uint Resumed = 1u << 31;
+
+    public ulong Path, Calls;
+    public double SelfNanoseconds;
+    public uint Depth, Method;
+}
+
+static unsafe class Agent
+{
+    struct Functions
+    {
+        public ulong Version;
+        public delegate* unmanaged[Cdecl]<void> Pause, Resume;
+        public delegate* unmanaged[Cdecl]<Position*, int> Locate;
+        public delegate* unmanaged[Cdecl]<ulong, Row*, int, int> ReadPaths;
+        public delegate* unmanaged[Cdecl]<uint, byte*, int, int> Describe;
+    }
+
+    // The agent rewrites this while it records, so it is asked each time. The table itself lasts for good.
+    [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.NoOptimization)]
+    static IntPtr Table() => IntPtr.Zero;
+
+    static Functions* Current => (Functions*)Table();
+
+    public static bool IsRecording => Current != null;
+
+    public static void Pause()
+    {
+        Functions* functions = Current;
+        if (functions != null) functions->Pause();
+    }
+
+    public static void Resume()
+    {
+        Functions* functions = Current;
+        if (functions != null) functions->Resume();
+    }
+
+    public static Position? Locate()
+    {
+        Functions* functions = Current;
+        Position position;
+        return functions != null && functions->Locate(&position) != 0 ? position : null;
+    }
+
+    // Empty for a path of another thread, or of a trace that has ended.
+    public static ArraySegment<Row> ReadPaths(ulong top)
+    {
+        Functions* functions = Current;
+        for (Row[] rows = []; ;)
+        {
+            int count;
+            fixed (Row* first = rows) count = functions == null ? 0 : functions->ReadPaths(top, first, rows.Length);
+            if (count <= rows.Length) return new(rows, 0, count);
+            rows = new Row[count];
+        }
+    }
+
+    public static string? Describe(uint method)
+    {
+        Functions* functions = Current;
+        if (functions == null) return null;
+        var text = new byte[functions->Describe(method, null, 0)];
+        fixed (byte* first = text) functions->Describe(method, first, text.Length);
+        return text.Length == 0 ? null : Encoding.UTF8.GetString(text);
+    }
+}
