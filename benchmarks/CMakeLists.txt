@@ -5,4 +5,7 @@ if(NOT CLRSCOPE_SANITIZE)
     target_link_libraries(callback_benchmark PRIVATE clrscope::clrscope benchmark::benchmark_main)
     add_test(NAME callback_benchmark COMMAND callback_benchmark --benchmark_min_time=0.001)
     set_tests_properties(callback_benchmark PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED")
+
+    add_executable(clock_reads clock_reads.cpp)
+    clrscope_add_profiler(hook_timer hook_timer.cpp)
 endif()

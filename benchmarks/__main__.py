@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from benchmarks import accuracy, callbacks, footprint, slowdown, stacks, tiers
+from benchmarks import accuracy, callbacks, footprint, slowdown, stacks, tiers, tracing
 from benchmarks.support import machine, page
 from benchmarks.support.table import Table
 
@@ -15,6 +15,7 @@ BENCHMARKS: dict[str, Callable[[bool], list[Table]]] = {
     "stacks": stacks.run,
     "footprint": footprint.run,
     "tiers": tiers.run,
+    "tracing": tracing.run,
     "callbacks": callbacks.run,
 }
 

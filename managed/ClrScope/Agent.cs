@@ -24,13 +24,11 @@ struct Row
 
 static unsafe class Agent
 {
+    // Not typed as function pointers, as Mono cannot load such fields.
     struct Functions
     {
         public ulong Version;
-        public delegate* unmanaged[Cdecl]<void> Pause, Resume;
-        public delegate* unmanaged[Cdecl]<Position*, int> Locate;
-        public delegate* unmanaged[Cdecl]<ulong, Row*, int, int> ReadPaths;
-        public delegate* unmanaged[Cdecl]<uint, byte*, int, int> Describe;
+        public void* Pause, Resume, Locate, ReadPaths, Describe;
     }
 
     // The agent rewrites this while it records, so it is asked each time. The table itself lasts for good.
@@ -44,30 +42,33 @@ static unsafe class Agent
     public static void Pause()
     {
         Functions* functions = Current;
-        if (functions != null) functions->Pause();
+        if (functions != null) ((delegate* unmanaged[Cdecl]<void>)functions->Pause)();
     }
 
     public static void Resume()
     {
         Functions* functions = Current;
-        if (functions != null) functions->Resume();
+        if (functions != null) ((delegate* unmanaged[Cdecl]<void>)functions->Resume)();
     }
 
     public static Position? Locate()
     {
         Functions* functions = Current;
+        if (functions == null) return null;
         Position position;
-        return functions != null && functions->Locate(&position) != 0 ? position : null;
+        return ((delegate* unmanaged[Cdecl]<void*, int>)functions->Locate)(&position) != 0 ? position : null;
     }
 
     // Empty for a path of another thread, or of a trace that has ended.
     public static ArraySegment<Row> ReadPaths(ulong top)
     {
         Functions* functions = Current;
+        if (functions == null) return new([]);
+        var read = (delegate* unmanaged[Cdecl]<ulong, void*, int, int>)functions->ReadPaths;
         for (Row[] rows = []; ;)
         {
             int count;
-            fixed (Row* first = rows) count = functions == null ? 0 : functions->ReadPaths(top, first, rows.Length);
+            fixed (Row* first = rows) count = read(top, first, rows.Length);
             if (count <= rows.Length) return new(rows, 0, count);
             rows = new Row[count];
         }
@@ -77,8 +78,9 @@ static unsafe class Agent
     {
         Functions* functions = Current;
         if (functions == null) return null;
-        var text = new byte[functions->Describe(method, null, 0)];
-        fixed (byte* first = text) functions->Describe(method, first, text.Length);
+        var describe = (delegate* unmanaged[Cdecl]<uint, void*, int, int>)functions->Describe;
+        var text = new byte[describe(method, null, 0)];
+        fixed (byte* first = text) describe(method, first, text.Length);
         return text.Length == 0 ? null : Encoding.UTF8.GetString(text);
     }
 }

@@ -22,7 +22,8 @@ target_compile_definitions(clrscope_engines PRIVATE CLRSCOPE_RID="${CLRSCOPE_RID
 
 clrscope_component(coreclr
     SOURCES
-        coreclr/adapter.cpp coreclr/assemblies.cpp coreclr/code_header.cpp coreclr/dynamic_body.cpp
+        coreclr/adapter.cpp coreclr/assemblies.cpp coreclr/code_header.cpp coreclr/core_library.cpp
+        coreclr/dynamic_body.cpp
         coreclr/dynamic_resolver.cpp coreclr/instrumenter.cpp coreclr/loaded_image.cpp coreclr/managed_code.cpp
         coreclr/methods.cpp coreclr/thread_names.cpp coreclr/tier.cpp
     USES clrscope_engines clrscope::clrscope clrscope_metadata)

@@ -46,7 +46,8 @@ void ProcessWriter::write_description() {
 void ProcessWriter::write_usage(uint64_t sampler_cpu_ns, uint64_t paused_cpu_ns) {
     const uint64_t agent_ns = read_clock(CLOCK_THREAD_CPUTIME_ID) - own_cpu_at_start_ns_ + sampler_cpu_ns;
     const uint64_t all_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID) - process_cpu_at_start_ns_;
-    encoder_.write(recording::UsageRecord{time_at(monotonic_ns()), all_ns - std::min(all_ns, agent_ns + paused_cpu_ns), agent_ns});
+    encoder_.write(
+        recording::UsageRecord{time_at(monotonic_ns()), all_ns - std::min(all_ns, agent_ns + paused_cpu_ns), agent_ns});
 }
 
 }  // namespace clrscope::agent

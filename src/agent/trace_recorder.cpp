@@ -12,8 +12,8 @@
 namespace clrscope::agent {
 namespace {
 
-// With the tool's own half second, the file is less than one behind.
-constexpr uint64_t tree_interval_ns = 400'000'000;
+// With a step here and the tool's own tenth of a second, the file is less than one behind.
+constexpr uint64_t tree_interval_ns = 750'000'000;
 constexpr size_t tree_piece_size = size_t{256} << 10;
 
 class TraceRecorder final : public Recorder {
@@ -59,7 +59,7 @@ private:
     Expected<> write_all() {
         written_at_ns_ = monotonic_ns();
         // Again each time, as a runtime that is still starting has not chosen its GC mode.
-        if (descriptions_++ < 4) process_.write_description();
+        if (descriptions_++ < 3) process_.write_description();
         if (descriptions_ == 1) write_status();
         trees_->write(process_.time_at(written_at_ns_), [this] {
             if (encoder_.bytes().size() >= tree_piece_size) static_cast<void>(send());

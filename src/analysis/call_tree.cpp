@@ -32,8 +32,7 @@ std::vector<Index> merge_frames(const profile::Profile& profile, const Merging& 
         const bool matches = merging.target && function.matches(*merging.target);
         const bool is_grouped = merging.grouping != Grouping::method && !matches;
         names.push_back(is_grouped ? group_of(function, merging.grouping) : function.name);
-        targets.push_back(matches ||
-                          (is_grouped && merging.target && glob_matches(*merging.target, names.back())));
+        targets.push_back(matches || (is_grouped && merging.target && glob_matches(*merging.target, names.back())));
     }
     const auto key_of = [&](Index frame) {
         const auto [function, tier] = profile.frames[frame];
@@ -68,10 +67,12 @@ MergedStacks merge_stacks(const profile::Profile& profile, profile::Metric metri
     std::vector<uint64_t> selves(profile.stacks.size());
     for (size_t i = 0; i < samples.size(); ++i) selves[samples[i].stack] += profile.value(metric, i);
     std::vector<uint64_t> calls(profile.has(profile::Metric::calls) ? selves.size() : 0);
-    for (size_t i = 0; !calls.empty() && i < samples.size(); ++i) calls[samples[i].stack] += profile.value(profile::Metric::calls, i);
+    for (size_t i = 0; !calls.empty() && i < samples.size(); ++i)
+        calls[samples[i].stack] += profile.value(profile::Metric::calls, i);
     std::vector<bool> used(selves.size());
     for (size_t i = used.size() - 1; i != empty_stack; --i) {
-        if (used[i] || selves[i] != 0 || (!calls.empty() && calls[i] != 0)) used[i] = used[profile.stacks[i].parent] = true;
+        if (used[i] || selves[i] != 0 || (!calls.empty() && calls[i] != 0))
+            used[i] = used[profile.stacks[i].parent] = true;
     }
 
     MergedStacks merged;
@@ -120,7 +121,8 @@ void lay_out_depth_first(const MergedStacks& merged, CallTree& tree) {
     while (!pending.empty()) {
         const auto [stack, depth] = pending.back();
         pending.pop_back();
-        tree.nodes.push_back({stacks[stack].frame, depth, merged.selves[stack], totals[stack], merged.calls.empty() ? 0 : merged.calls[stack]});
+        tree.nodes.push_back({stacks[stack].frame, depth, merged.selves[stack], totals[stack],
+                              merged.calls.empty() ? 0 : merged.calls[stack]});
         add_children(stack, depth + 1);
     }
 }

@@ -39,7 +39,8 @@ std::vector<Neighbourhood> neighbourhoods(const CallTree& tree, Direction direct
     for (const HotMethod& method : hot_methods(tree, Order::total)) {
         if (!tree.entries[method.entry].is_target) continue;
         auto& neighbours = found.emplace_back(Neighbourhood{method}).neighbours;
-        for (const auto& [entry, call] : calls_of_target[method.entry]) neighbours.push_back({entry, call.total, call.count});
+        for (const auto& [entry, call] : calls_of_target[method.entry])
+            neighbours.push_back({entry, call.total, call.count});
         std::ranges::sort(neighbours, [](Neighbour a, Neighbour b) {
             return std::tie(b.total, a.entry) < std::tie(a.total, b.entry);
         });

@@ -80,9 +80,9 @@ std::string local_time_stamp() {
 
 Expected<Settings> parse_settings(const SettingsText& text) {
     Settings settings;
-    for (const auto& parsed :
-         {parse_rate(text.rate, settings.rate_hz), parse_clock(text.clock, settings.clock),
-          parse_time(text.delay, settings.delay_ns), parse_time(text.duration, settings.duration_ns), parse_trace(text, settings.trace)}) {
+    for (const auto& parsed : {parse_rate(text.rate, settings.rate_hz), parse_clock(text.clock, settings.clock),
+                               parse_time(text.delay, settings.delay_ns),
+                               parse_time(text.duration, settings.duration_ns), parse_trace(text, settings.trace)}) {
         if (!parsed) return fail(parsed.error());
     }
     if (!text.duration.empty() && settings.duration_ns == 0) {

@@ -32,7 +32,7 @@ struct Settings {
     uint32_t rate_hz = 1000;
     ClockChoice clock = ClockChoice::automatic;
     uint64_t delay_ns = 0;
-    uint64_t duration_ns = 0;  // 0: until told to stop
+    uint64_t duration_ns = 0;            // 0: until told to stop
     std::optional<TraceSettings> trace;  // in place of sampling
 
     auto fields() { return std::tie(rate_hz, clock, delay_ns, duration_ns, trace); }

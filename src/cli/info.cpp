@@ -66,10 +66,11 @@ std::string process_text(const profile::Process& process, const Terminal& termin
     if (process.tracing) {
         for (const auto& [label, content] : trace_details(process)) line(label, content);
     } else {
-        line("Samples", count_text(sampled.samples) +
-                        (process.first_sample_ns ? ", the first after " + time_text(*process.first_sample_ns) : ""));
+        line("Samples",
+             count_text(sampled.samples) +
+                 (process.first_sample_ns ? ", the first after " + time_text(*process.first_sample_ns) : ""));
         line("CPU time", fmt::format("{} sampled ({} user, {} kernel)", time_text(sampled.cpu_ns()),
-                                 time_text(sampled.user_ns), time_text(sampled.kernel_ns)));
+                                     time_text(sampled.user_ns), time_text(sampled.kernel_ns)));
     }
     if (process.coverage()) {
         const uint64_t used = process.usage->program_cpu_ns;
@@ -138,10 +139,11 @@ Json process_json(const profile::Process& process) {
 
 std::string info_text(const profile::Profile& profile, const Terminal& terminal) {
     const profile::Source& source = profile.sources[0];
-    std::string text = fmt::format(
-        "{}\nFormat version {}, {}, {}{}\n", terminal.paint(Style::bold, harmless(source.path)), source.format_version,
-        count_text(profile.processes.size(), "process"), count_text(profile.samples().size(), source.is_trace ? "call path" : "sample"),
-        source.cut_short ? "; cut short or still being written" : "");
+    std::string text =
+        fmt::format("{}\nFormat version {}, {}, {}{}\n", terminal.paint(Style::bold, harmless(source.path)),
+                    source.format_version, count_text(profile.processes.size(), "process"),
+                    count_text(profile.samples().size(), source.is_trace ? "call path" : "sample"),
+                    source.cut_short ? "; cut short or still being written" : "");
     for (const profile::Process& process : profile.processes) text += "\n" + process_text(process, terminal);
     return text;
 }

@@ -86,7 +86,9 @@ std::string emptiness_note(const Selection& selection) {
     if (!profile.samples().empty()) {
         return fmt::format("Every sample's value for the metric '{}' is 0.", name_of(selection.metric));
     }
-    const auto has_samples = [](const profile::Process& each) { return each.is_selected && each.sampled.samples + each.traced_calls != 0; };
+    const auto has_samples = [](const profile::Process& each) {
+        return each.is_selected && each.sampled.samples + each.traced_calls != 0;
+    };
     if (!profile.processes.empty() && std::ranges::none_of(profile.processes, has_samples)) {
         return "Only processes that were left out have samples. See them with --all-processes or --process.";
     }

@@ -19,8 +19,8 @@ ProgressLine::ProgressLine(const std::string& subject, const channel::Settings& 
       is_live_(terminal_.is_interactive() && !(is_launch && Terminal::of_output().is_interactive())) {
     const std::string from = settings.delay_ns == 0 ? "" : ", starting in " + time_text(settings.delay_ns) + ",";
     const std::string until = duration_ns_ == 0 ? "until it exits" : "for " + time_text(duration_ns_);
-    write_message(paragraph(
-        terminal_, fmt::format("{} {}{} {}. Ctrl-C ends the recording and keeps it.", settings.trace ? "Tracing" : "Recording", subject, from, until)));
+    write_message(paragraph(terminal_, fmt::format("{} {}{} {}. Ctrl-C ends the recording and keeps it.",
+                                                   settings.trace ? "Tracing" : "Recording", subject, from, until)));
 }
 
 ProgressLine::~ProgressLine() {

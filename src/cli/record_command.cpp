@@ -79,8 +79,9 @@ Expected<int> record_launched(const RecordOptions& options, const channel::Setti
     target::Signals signals;
     auto output = RecordOutput::open(options.output, program_name(command), 0);
     if (!output) return fail(output.error());
-    auto launch = target::recording_plan(options.invocation()).and_then(
-        [&](const target::LaunchPlan& plan) { return target::Launch::start(command, plan, signals); });
+    auto launch = target::recording_plan(options.invocation()).and_then([&](const target::LaunchPlan& plan) {
+        return target::Launch::start(command, plan, signals);
+    });
     if (!launch) return fail(launch.error());
 
     const auto recorded = output->name_after(launch->pid()).and_then([&] {

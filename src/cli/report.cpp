@@ -60,8 +60,10 @@ Expected<> check_view_is_served(const profile::Profile& profile, const ReportReq
 
 Expected<Report> make_report(const Selection& selection, const ReportRequest& request) {
     if (const auto served = check_view_is_served(selection.profile, request); !served) return fail(served.error());
-    Report report{
-        .request = request, .has_calls = selection.profile.has(profile::Metric::calls), .notes = recording_notes(selection.profile), .misses = selection_notes(selection)};
+    Report report{.request = request,
+                  .has_calls = selection.profile.has(profile::Metric::calls),
+                  .notes = recording_notes(selection.profile),
+                  .misses = selection_notes(selection)};
     // Before the main tree, so that two are never in memory at once.
     if (request.view == View::tiers) add_tiers(selection, report);
 

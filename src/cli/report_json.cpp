@@ -13,7 +13,8 @@ namespace {
 Json calls_json(const Report& report, uint64_t calls) { return report.has_calls ? Json(calls) : Json(); }
 
 Json method_json(const Report& report, const std::string& name, const auto& method) {
-    return {{"name", name}, {"self", method.self}, {"total", method.total}, {"calls", calls_json(report, method.calls)}};
+    return {
+        {"name", name}, {"self", method.self}, {"total", method.total}, {"calls", calls_json(report, method.calls)}};
 }
 
 Json methods_json(const Report& report, const Top<analysis::HotMethod>& methods,
@@ -65,8 +66,9 @@ Json threads_json(const profile::Profile& profile, const Report& report) {
 Json tiers_json(const Report& report) {
     Json list = Json::array();
     for (const auto& [share, methods] : report.tiers) {
-        list.push_back(
-            {{"name", share.name}, {"self", share.self}, {"methods", methods_json(report, methods, report.tier_entries)}});
+        list.push_back({{"name", share.name},
+                        {"self", share.self},
+                        {"methods", methods_json(report, methods, report.tier_entries)}});
     }
     return list;
 }

@@ -30,7 +30,8 @@ public:
 
     std::string whole() const {
         std::string text = totals();
-        for (const std::string& part : {processes(), choice_of_methods(), notes_text(report_.notes, terminal_), view()}) {
+        for (const std::string& part :
+             {processes(), choice_of_methods(), notes_text(report_.notes, terminal_), view()}) {
             if (!part.empty()) text += "\n" + part;
         }
         return text;
@@ -100,7 +101,8 @@ private:
         const size_t listed = report_.request.top == 0 ? order.size() : std::min(order.size(), most_listed);
         Table table({"PID", report_.has_calls ? "Calls" : "CPU", "Duration"}, "Process");
         for (const profile::Process* process : std::span(order).first(listed)) {
-            table.add({{std::to_string(process->identity.pid), report_.has_calls ? count_text(process->traced_calls) : time_text(process->sampled.cpu_ns()),
+            table.add({{std::to_string(process->identity.pid),
+                        report_.has_calls ? count_text(process->traced_calls) : time_text(process->sampled.cpu_ns()),
                         time_text(process->duration_ns)},
                        process->identity.name + (process->is_selected ? "" : " [left out]"),
                        process->is_selected ? Style::plain : Style::dim});
@@ -136,9 +138,9 @@ private:
             const analysis::Entry& entry = entries[method.entry];
             const bool has_self = method.self != 0;
             table.add({row({has_self ? percent(method.self) : "-", has_self ? value(method.self) : "",
-                        percent(method.total), value(method.total)}, method.calls),
-                       entry.name,
-                       style_of(entry)});
+                            percent(method.total), value(method.total)},
+                           method.calls),
+                       entry.name, style_of(entry)});
         }
         return table.text(terminal_) + more(top.left_out, "more");
     }
@@ -149,11 +151,10 @@ private:
         Table table(headings({"Total", "", "Self"}), name_heading());
         for (size_t i = 0; i < nodes.size(); ++i) {
             const analysis::Entry& entry = report_.tree.entries[nodes[i].entry];
-            table.add(
-                {row({percent(nodes[i].total), value(nodes[i].total), nodes[i].self != 0 ? percent(nodes[i].self) : "-"}, nodes[i].calls),
-                 entry.name,
-                 style_of(entry),
-                 lines[i]});
+            table.add({row({percent(nodes[i].total), value(nodes[i].total),
+                            nodes[i].self != 0 ? percent(nodes[i].self) : "-"},
+                           nodes[i].calls),
+                       entry.name, style_of(entry), lines[i]});
         }
         return table.text(terminal_) +
                more(report_.nodes.left_out, report_.request.top ? "more" : "more under 1% each");
@@ -165,13 +166,11 @@ private:
         for (const auto& [method, neighbours] : report_.matches.items) {
             Table table(headings({"Total", "", "Share"}), callers ? "Callers of" : "Callees of");
             table.add({row({percent(method.total), value(method.total), ""}, method.calls),
-                       report_.tree.entries[method.entry].name,
-                       Style::bold});
-            const auto add_row = [&, whole = method.total](uint64_t amount, const std::string& name, Style style, std::string calls = "") {
+                       report_.tree.entries[method.entry].name, Style::bold});
+            const auto add_row = [&, whole = method.total](uint64_t amount, const std::string& name, Style style,
+                                                           std::string calls = "") {
                 table.add({with_calls({percent(amount), value(amount), percent_text(amount, whole)}, std::move(calls)),
-                           name,
-                           style,
-                           callers ? "← " : "→ "});
+                           name, style, callers ? "← " : "→ "});
             };
             for (const analysis::Neighbour& neighbour : neighbours.items) {
                 const analysis::Entry& entry = report_.tree.entries[neighbour.entry];

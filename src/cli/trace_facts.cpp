@@ -30,7 +30,7 @@ SkipWords words_for(Skip skip) {
         case Skip::tail_call: return {"tail_call", "with a tail call or jmp"};
         case Skip::runtime_async: return {"runtime_async", "runtime-async"};
         case Skip::intrinsic: return {"intrinsic", "that the JIT replaces"};
-        case Skip::runtime_internal: return {"runtime_internal", "that probes rely on"};
+        case Skip::runtime_internal: return {"runtime_internal", "that the runtime itself calls"};
         case Skip::collectible: return {"collectible", "in collectible assemblies (trace those from launch)"};
         case Skip::not_rewritable: return {"not_rewritable", "that could not be rewritten"};
     }
@@ -111,7 +111,9 @@ std::vector<std::string> trace_notes(const profile::Profile& profile) {
     if (!trace) return notes;
     for (const auto& [option, patterns] : {std::pair("--include", &trace->includes), {"--exclude", &trace->excludes}}) {
         for (const auto& [glob, has_matched] : *patterns) {
-            if (!has_matched) notes.push_back(fmt::format("{} {} matched nothing. {}", option, shell_quoted(glob), advice_on_glob(glob)));
+            if (!has_matched)
+                notes.push_back(
+                    fmt::format("{} {} matched nothing. {}", option, shell_quoted(glob), advice_on_glob(glob)));
         }
     }
     for (const recording::SkippedMethods& methods : trace->skipped) {
@@ -120,9 +122,10 @@ std::vector<std::string> trace_notes(const profile::Profile& profile) {
         notes.push_back(fmt::format("Left alone, {}: {}{}.", skipped_text(methods), methods.names[0], others));
     }
     if (trace->is_truncated) {
-        notes.push_back(fmt::format("After {}, new ones were folded into [truncated], so their methods lack those "
-                                    "calls. Trace fewer methods, or raise --max-paths.",
-                                    count_text(trace->most_paths, "call path")));
+        notes.push_back(
+            fmt::format("After {}, new ones were folded into [truncated], so their methods lack those "
+                        "calls. Trace fewer methods, or raise --max-paths.",
+                        count_text(trace->most_paths, "call path")));
     }
     return notes;
 }
@@ -141,7 +144,8 @@ std::vector<std::pair<std::string, std::string>> trace_details(const profile::Pr
     lines.emplace_back("Calls", count_text(process.traced_calls) +
                                     (trace.is_timed ? " in " + time_text(process.traced_ns) : ", not timed"));
     if (trace.is_timed) lines.emplace_back("Probes", probes_text(trace));
-    lines.emplace_back("Paths", (trace.is_truncated ? "truncated at " : "within the limit of ") + count_text(trace.most_paths));
+    lines.emplace_back("Paths",
+                       (trace.is_truncated ? "truncated at " : "within the limit of ") + count_text(trace.most_paths));
     return lines;
 }
 

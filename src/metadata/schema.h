@@ -50,6 +50,7 @@ constexpr Column method_params{Table::method_def, 5};
 constexpr Column param_flags{Table::param, 0};
 constexpr Column param_sequence{Table::param, 1};
 constexpr Column member_ref_parent{Table::member_ref, 0};
+constexpr Column member_ref_name{Table::member_ref, 1};
 constexpr Column attribute_parent{Table::custom_attribute, 0};
 constexpr Column attribute_constructor{Table::custom_attribute, 1};
 constexpr Column attribute_value{Table::custom_attribute, 2};
@@ -60,6 +61,7 @@ constexpr Column nested_enclosing{Table::nested_class, 1};
 constexpr Column generic_param_number{Table::generic_param, 0};
 constexpr Column generic_param_owner{Table::generic_param, 2};
 constexpr Column generic_param_name{Table::generic_param, 3};
+constexpr Column method_spec_method{Table::method_spec, 0};
 }  // namespace columns
 
 }  // namespace clrscope::metadata

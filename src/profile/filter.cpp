@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "profile/build_processes.h"
 #include "base/glob.h"
+#include "profile/build_processes.h"
 
 namespace clrscope::profile {
 namespace {

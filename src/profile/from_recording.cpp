@@ -174,7 +174,8 @@ private:
 
     void add_to_path(const recording::SampleRecord& record) {
         reach(record.time);
-        const auto [entry, is_new] = path_indexes_.try_emplace(uint64_t{record.thread} << 32 | record.stack, paths_.size());
+        const auto [entry, is_new] =
+            path_indexes_.try_emplace(uint64_t{record.thread} << 32 | record.stack, paths_.size());
         if (is_new) paths_.push_back({threads_[record.thread], record.stack});
         within_limits_ = paths_.size() <= most_samples;
         TracedPath& path = paths_[entry->second];

@@ -110,7 +110,7 @@ struct Source {
     std::string path;
     std::vector<Metric> metrics;
     bool is_recording = false;  // others have only names: no processes, threads, times, modules or tiers
-    bool is_trace = false;  // a recording with one sample for each path of calls, and no times or tiers
+    bool is_trace = false;      // a recording with one sample for each path of calls, and no times or tiers
     uint32_t format_version = 0;
     bool cut_short = false;
     std::optional<Failure> damage;

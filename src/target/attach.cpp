@@ -31,8 +31,7 @@ Expected<channel::Channel> greet_resident(Pid pid, Descriptor socket, const Invo
     channel::Channel channel(std::move(socket));
     const auto first = channel.receive(after(longest_wait_for_answer));
     // The agent hangs up on another user.
-    if (first && std::holds_alternative<channel::Closed>(*first))
-        return fail(explain_unreachable(pid, invocation));
+    if (first && std::holds_alternative<channel::Closed>(*first)) return fail(explain_unreachable(pid, invocation));
     const auto* hello = first ? std::get_if<channel::Hello>(&*first) : nullptr;
     if (!hello) return fail(explain_no_answer(pid, invocation));
     if (const auto obstacle = obstacle_in(*hello, pid)) return fail(*obstacle);

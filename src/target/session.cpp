@@ -15,7 +15,9 @@ using namespace std::chrono_literals;
 using std::chrono::nanoseconds;
 
 // With the agent's own fifth of a second, a killed tool loses less than one.
-constexpr auto write_interval = 500ms;
+constexpr auto sample_write_interval = 500ms;
+// Call trees come more rarely than samples.
+constexpr auto tree_write_interval = 100ms;
 constexpr auto longest_wait_for_last_records = 3s;
 // Agents end on time by themselves. This is for one that is stopped.
 constexpr auto grace_after_duration = 100ms;
@@ -50,6 +52,7 @@ void Session::add_agent(channel::Channel channel) {
 }
 
 Expected<> Session::run(Launch* launch, const std::function<void(const Progress&)>& on_progress) {
+    const auto write_interval = settings_.trace ? tree_write_interval : sample_write_interval;
     Deadline write_at = after(write_interval);
     while (!should_end(launch)) {
         wait_for_events(launch, write_at);

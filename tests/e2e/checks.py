@@ -8,6 +8,7 @@ import pytest
 from testbed import procfs
 from testbed.isolation import can_isolate
 from testbed.process import Process
+from testbed.programs import Measurements
 from testbed.stacks import Stacks
 from testbed.waiting import wait_until
 
@@ -36,6 +37,13 @@ def assert_error(process: Process, cause: str, code: int = 1) -> None:
 
 def assert_saw_steady_work(stacks: Stacks, cpu_ns: int) -> None:
     assert stacks.through(WORK).total == pytest.approx(cpu_ns, rel=0.15, abs=40 * MILLISECOND), stacks
+
+
+def assert_unharmed(truth: Measurements) -> None:
+    """For the `chaos` scenario."""
+    assert truth["wrong"] == dict.fromkeys(truth["rounds"], 0)
+    assert truth["waits"]["calls"] > 0
+    assert (truth["waits"]["interrupted"], truth["waits"]["early"]) == (0, 0)
 
 
 def let_work(pid: int, cpu_ns: int) -> None:

@@ -8,6 +8,7 @@ import pytest
 from testbed import layout
 from testbed.programs import RUNTIMES
 from testbed.recording import record_by_attach, record_by_launch
+from testbed.tracing import trace_by_attach, trace_by_launch
 from testbed.workspace import Workspace
 
 pytest.register_assert_rewrite("checks")
@@ -60,3 +61,8 @@ def plain_workspace(installed):
     """Its processes have no privileges: they are nobody's, or one's own when one is not root."""
     with Workspace(installed / "bin/clrscope", pwd.getpwnam("nobody") if os.geteuid() == 0 else None) as workspace:
         yield workspace
+
+
+@pytest.fixture(scope="session", params=[trace_by_launch, trace_by_attach], ids=["launch", "attach"])
+def trace(request):
+    return request.param

@@ -4,18 +4,12 @@ import signal
 
 import pytest
 
-from checks import MILLISECOND, let_work
+from checks import MILLISECOND, assert_unharmed, let_work
 from testbed import layout
 from testbed.programs import NEWEST
 from testbed.recording import attach, record_by_attach, record_by_launch, start_recorder
 
 ACTIVITIES = ["DereferenceNull", "LoadLibrary", "Allocate", "Collect", "Recurse", "CompileExpression", "UnloadPlugin"]
-
-
-def assert_unharmed(truth):
-    assert truth["wrong"] == dict.fromkeys(truth["rounds"], 0)
-    assert truth["waits"]["calls"] > 0
-    assert (truth["waits"]["interrupted"], truth["waits"]["early"]) == (0, 0)
 
 
 def test_chaos_at_4000_hz_is_unharmed(workspace, runtime, record):

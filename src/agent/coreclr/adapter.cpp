@@ -50,9 +50,7 @@ Expected<> CoreClrAdapter::start_rewriting(std::shared_ptr<Selection> selection)
     return outcome;
 }
 
-void CoreClrAdapter::stop_rewriting(bool restores_code) {
-    instrumenter_.stop(restores_code);
-}
+void CoreClrAdapter::stop_rewriting(bool restores_code) { instrumenter_.stop(restores_code); }
 
 std::string CoreClrAdapter::full_thread_name(Pid thread, std::string_view system_name) {
     return thread_names_.complete(static_cast<OsThreadId>(thread), system_name);

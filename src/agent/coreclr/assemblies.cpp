@@ -12,7 +12,8 @@ namespace clrscope::agent {
 std::optional<AssemblyImage> image_of(const ModuleInfo2& module) {
     if (module.base_address == 0) return std::nullopt;
     constexpr size_t longest_headers = 4096;
-    const auto layout = has_flags(module.flags, ModuleFlags::flat_layout) ? metadata::Layout::flat : metadata::Layout::mapped;
+    const auto layout =
+        has_flags(module.flags, ModuleFlags::flat_layout) ? metadata::Layout::flat : metadata::Layout::mapped;
     const auto* const start = reinterpret_cast<const uint8_t*>(module.base_address);
     const auto pe = metadata::image_size({start, longest_headers}, layout).and_then([&](size_t size) {
         return metadata::PeImage::parse({start, size}, layout);

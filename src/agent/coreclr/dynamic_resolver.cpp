@@ -14,7 +14,17 @@ namespace {
 using namespace il::op;
 using il::Code;
 
-enum class Part : int32_t { name, signature, code, locals, exceptions, clauses, enter_signature, leave_signature, count };
+enum class Part : int32_t {
+    name,
+    signature,
+    code,
+    locals,
+    exceptions,
+    clauses,
+    enter_signature,
+    leave_signature,
+    count
+};
 
 constexpr int32_t clause_size = 24;
 // A method's own signature is the first thing that gets a token in its scope.
@@ -101,7 +111,8 @@ public:
                      pass_parts() + pass_clauses(unchanged) + rewrite(unchanged) + take_parts_back() +
                      Code{unchanged, leave(close), handler, pop(), leave(close), close, load(offer_)} +
                      native(&close_offer) + Code{done, ret()});
-        body_.regions.push_back({il::RegionKind::typed_catch, guarded, handler, handler, close, {}, type("System.Object")});
+        body_.regions.push_back(
+            {il::RegionKind::typed_catch, guarded, handler, handler, close, {}, type("System.Object")});
     }
 
 private:
@@ -124,7 +135,8 @@ private:
         const il::Local unused = local(ElementType::i4), left = local(ElementType::i4), clauses = local(ElementType::i);
         const il::Label next = body_.new_label(), done = body_.new_label();
         return part(Part::exceptions) + native(&size_of_part) +
-               Code{brtrue(done), ldarg_0(), load_address(unused), load_address(unused), load_address(left), call(count), pop()} +
+               Code{brtrue(done), ldarg_0(), load_address(unused), load_address(unused), load_address(left),
+                    call(count),  pop()} +
                part(Part::clauses) + Code{load(left), ldc_i4(clause_size), mul()} + native(&room_for) +
                Code{store(clauses), load(clauses), brfalse(give_up)} +
                Code{next, load(left), brfalse(done), load(left), ldc_i4(1), sub(), store(left)} +
@@ -143,7 +155,9 @@ private:
 
     Code take_parts_back() {
         const il::Local code = local(bytes_), locals = local(bytes_), exceptions = local(bytes_);
-        const auto set = [&](const char* name, il::Local value) { return Code{ldarg_0(), load(value), stfld(field(name))}; };
+        const auto set = [&](const char* name, il::Local value) {
+            return Code{ldarg_0(), load(value), stfld(field(name))};
+        };
         return take(Part::code, code) + take(Part::locals, locals) + take(Part::exceptions, exceptions) +
                set("m_code", code) + set("m_localSignature", locals) + set("m_exceptionHeader", exceptions) +
                set("m_stackSize", max_stack_);
@@ -151,7 +165,9 @@ private:
 
     // if (array != null) Marshal.Copy(array, 0, room_for(...), array.Length)
     Code pass(Part which, const Code& array, const TypeSignature& array_type, int32_t item_size) {
-        const Token copy = method(marshal_, "Copy", MethodSignature::static_method({}, {array_type, ElementType::i4, ElementType::i, ElementType::i4}));
+        const Token copy =
+            method(marshal_, "Copy",
+                   MethodSignature::static_method({}, {array_type, ElementType::i4, ElementType::i, ElementType::i4}));
         const il::Local held = local(array_type);
         const il::Label done = body_.new_label();
         const Code length{load(held), ldlen(), conv_i4()};
@@ -163,7 +179,9 @@ private:
 
     // Marshal.Copy(bytes_of_part(...), array = new byte[size_of_part(...)], 0, array.Length)
     Code take(Part which, il::Local array) {
-        const Token copy = method(marshal_, "Copy", MethodSignature::static_method({}, {ElementType::i, bytes_, ElementType::i4, ElementType::i4}));
+        const Token copy =
+            method(marshal_, "Copy",
+                   MethodSignature::static_method({}, {ElementType::i, bytes_, ElementType::i4, ElementType::i4}));
         return part(which) + native(&size_of_part) + Code{newarr(type("System.Byte")), store(array)} + part(which) +
                native(&bytes_of_part) + Code{load(array), ldc_i4(0), load(array), ldlen(), conv_i4(), call(copy)};
     }
@@ -176,10 +194,16 @@ private:
     static MethodSignature instance(const TypeSignature& result, std::vector<TypeSignature> parameters = {}) {
         return MethodSignature::instance_method(result, std::move(parameters));
     }
-    TypeDefToken type(std::string_view name) const { return tokens_.importer().find_type_def_by_name(name).expect(name); }
-    Token field(const char* name) const { return tokens_.importer().find_field(type(dynamic_resolver), name).expect(name); }
+    TypeDefToken type(std::string_view name) const {
+        return tokens_.importer().find_type_def_by_name(name).expect(name);
+    }
+    Token field(const char* name) const {
+        return tokens_.importer().find_field(type(dynamic_resolver), name).expect(name);
+    }
     Token method(std::string_view owner, const char* name, const MethodSignature& signature) const {
-        return tokens_.importer().find_method(type(owner), name, write_method_signature(signature).value()).expect(name);
+        return tokens_.importer()
+            .find_method(type(owner), name, write_method_signature(signature).value())
+            .expect(name);
     }
 
     MethodEditor& editor_;

@@ -2,8 +2,10 @@
 #include "agent/coreclr/instrumenter.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "agent/coreclr/assemblies.h"
+#include "agent/coreclr/core_library.h"
 #include "agent/coreclr/dynamic_resolver.h"
 #include "agent/managed_api.h"
 #include "agent/tracing/probes.h"
@@ -17,6 +19,8 @@ struct ProbeCalls {
 };
 
 namespace {
+
+constexpr std::string_view api_assembly = "ClrScope";
 
 il::Outcome<> return_api_table(MethodEditor& method) {
     using namespace il::op;
@@ -88,11 +92,15 @@ Expected<> Instrumenter::start(std::shared_ptr<Selection> selection) {
     if (const auto modules = profiler_.runtime().enum_modules()) loaded.assign(modules->begin(), modules->end());
     waiting_.insert(loaded.begin(), loaded.end());
     // In the runtime's order, where the core library is first. Between two, the program may load and unload others.
+    is_catching_up_ = true;
     for (const ModuleId id : loaded) {
         if (waiting_.contains(id)) take_up(id, false);
         lock.unlock();
+        std::this_thread::yield();
         lock.lock();
     }
+    is_catching_up_ = false;
+    for (const ModuleId id : std::set(waiting_)) take_up(id, false);
     return {};
 }
 
@@ -144,21 +152,24 @@ void Instrumenter::take_up(ModuleId id, bool is_loading) {
     const auto info = profiler_.runtime().get_module_info2(id);
     auto image = info ? image_of(*info) : std::nullopt;
     if (!image) return;
+    // Last, so that a program that sees Profiler.IsRecording has all its probes.
+    if (is_catching_up_ && image->record->name == api_assembly) return void(waiting_.insert(id));
     seen_.insert(id);
 
     const auto module = std::make_shared<Module>(std::move(*image), selection_);
     const recording::ModuleRecord& record = *module->image.record;
     module->is_collectible = has_flags(info->flags, ModuleFlags::collectible);
     const bool is_editable = !module->is_collectible || (is_loading && can_edit_at_first_jit_);
-    if (record.name == "ClrScope") {
+    if (record.name == api_assembly) {
         if (is_editable) module->api_links = methods_named(module->image, "ClrScope.Agent", "Table");
     } else if (selection_) {
+        AssemblyTraits traits{.obstacle = is_editable ? std::nullopt : std::optional(Skip::collectible)};
         if (record.name == core_library) {
             has_shared_framework_ = is_in_shared_framework(record);
             module->resolver_constructors = methods_named(module->image, dynamic_resolver, ".ctor");
+            traits.veto = core_library_veto(module->image, profiler_.runtime().get_runtime_information()->major);
         }
-        const AssemblyTraits traits{!is_part_of_dotnet(record, has_shared_framework_),
-                                    is_editable ? std::nullopt : std::optional(Skip::collectible)};
+        traits.is_own = !is_part_of_dotnet(record, has_shared_framework_);
         module->traced = choose_methods(module->image, traits, *selection_);
     }
     request_edits(id, module);

@@ -39,6 +39,7 @@ private:
     // Held while a module is looked into, so that it cannot unload meanwhile.
     std::mutex choosing_;
     bool is_on_ = false;
+    bool is_catching_up_ = false;
     bool can_edit_at_first_jit_ = false;
     bool has_shared_framework_ = true;
     std::shared_ptr<Selection> selection_;

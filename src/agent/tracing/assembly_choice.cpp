@@ -17,17 +17,15 @@ using metadata::Table;
 namespace columns = metadata::columns;
 
 constexpr std::string_view dont_trace = "ClrScope.DontTraceAttribute";
-constexpr std::string_view intrinsic = "System.Runtime.CompilerServices.IntrinsicAttribute";
 
 class AssemblyChooser {
 public:
-    AssemblyChooser(const AssemblyImage& image, AssemblyTraits traits, Selection& selection)
+    AssemblyChooser(const AssemblyImage& image, const AssemblyTraits& traits, Selection& selection)
         : image_(image),
           names_(image.names),
           tables_(image.names.tables()),
           traits_(traits),
           selection_(selection),
-          is_core_library_(image.record->name == "System.Private.CoreLib"),
           is_opted_out_(has(token_of(Table::assembly, 1), dont_trace)) {}
 
     std::vector<uint32_t> choose() {
@@ -64,7 +62,6 @@ private:
         for (const auto& [token, name] : nesting->levels) {
             method.compiled.types.push_back(name);
             if (has(token, dont_trace)) for_all = Skip::opted_out;
-            if (is_core_library_ && has(token, intrinsic)) for_all = Skip::intrinsic;
         }
         for (const uint32_t method_row : tables_.listed_rows(columns::type_def_methods, row)) {
             method.compiled.name = tables_.string(columns::method_name, method_row).value_or("");
@@ -88,7 +85,7 @@ private:
         if (wish == Selection::Wish::excluded) skip = Skip::excluded;
         if (!skip) skip = judge_body(rva, wish);
         if (!skip && has_flags(flags, MethodImplAttributes::async)) skip = Skip::runtime_async;
-        if (!skip && is_core_library_) skip = judge_in_core_library(token, name);
+        if (!skip && traits_.veto) skip = traits_.veto(token, name);
 
         const metadata::MethodName& compiled = method.compiled;
         const bool is_generated = compiled.name.starts_with('<') || compiled.types.back().starts_with('<');
@@ -98,16 +95,6 @@ private:
     std::optional<Skip> judge_body(uint32_t rva, Selection::Wish wish) const {
         const auto body = il::decode(image_.pe.from(rva));
         return body ? Selection::judge(*body, wish) : Skip::not_rewritable;
-    }
-
-    std::optional<Skip> judge_in_core_library(uint32_t token, std::string_view name) const {
-        if (has(token, intrinsic)) return Skip::intrinsic;
-        // A probe itself calls the first to let a collection in. The others run the program's handlers, and its probes.
-        constexpr std::array runs_probes{"System.Threading.Thread.PollGC", "System.Runtime.EH.",
-                                         "System.Runtime.StackFrameIterator.", "System.StubHelpers."};
-        if (std::ranges::any_of(runs_probes, [&](const char* start) { return name.starts_with(start); }))
-            return Skip::runtime_internal;
-        return std::nullopt;
     }
 
     // A lambda, a local function and a state machine are named under the method that they were written in.
@@ -133,9 +120,8 @@ private:
     const AssemblyImage& image_;
     const metadata::TableNames& names_;
     const metadata::Tables& tables_;
-    const AssemblyTraits traits_;
+    const AssemblyTraits& traits_;
     Selection& selection_;
-    const bool is_core_library_;
     const bool is_opted_out_;
     std::map<uint32_t, Verdict> verdicts_;
     std::set<std::string, std::less<>> opted_out_names_;
@@ -143,7 +129,7 @@ private:
 
 }  // namespace
 
-std::vector<uint32_t> choose_methods(const AssemblyImage& image, AssemblyTraits traits, Selection& selection) {
+std::vector<uint32_t> choose_methods(const AssemblyImage& image, const AssemblyTraits& traits, Selection& selection) {
     if (!selection.looks_into(traits.is_own)) return {};
     return AssemblyChooser(image, traits, selection).choose();
 }

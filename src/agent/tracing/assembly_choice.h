@@ -17,13 +17,17 @@ struct AssemblyImage {
     std::shared_ptr<const recording::ModuleRecord> record;
 };
 
+// Why the runtime cannot have probes in a method, given its token and glob name.
+using Veto = std::function<std::optional<Skip>(uint32_t, std::string_view)>;
+
 struct AssemblyTraits {
     bool is_own = false;           // the application's or a package's, not the framework's
     std::optional<Skip> obstacle;  // what keeps all of its methods from being rewritten
+    Veto veto;
 };
 
 // The tokens of the methods to trace. Those and the skipped ones are counted in `selection`.
-std::vector<uint32_t> choose_methods(const AssemblyImage& image, AssemblyTraits traits, Selection& selection);
+std::vector<uint32_t> choose_methods(const AssemblyImage& image, const AssemblyTraits& traits, Selection& selection);
 
 // What the method's probes pass.
 std::optional<MethodId> probe_id_of(const AssemblyImage& image, uint32_t token);

@@ -41,14 +41,16 @@ void TreeWriter::write_path(const CallPath& path, const ThreadTree& tree, Ticks 
 
     const ForestPlan& plan = forest_.plan();
     const MethodId method = path.method.get();
-    written(*path.caller.get()).probe_ticks += static_cast<float>(static_cast<double>(calls) * plan.probe_cost.caller_ticks);
+    written(*path.caller.get()).probe_ticks +=
+        static_cast<float>(static_cast<double>(calls) * plan.probe_cost.caller_ticks);
     const double owed = so_far.probe_ticks + static_cast<double>(calls) * plan.probe_cost.callee_ticks;
     const double subtracted = std::min(owed, static_cast<double>(ticks));
     so_far.probe_ticks = static_cast<float>(owed - subtracted);
     subtracted_ticks_ += subtracted;
     has_truncated_ |= method == truncated_method;
 
-    const auto self_ns = static_cast<uint64_t>(std::llround((static_cast<double>(ticks) - subtracted) * plan.ns_per_tick));
+    const auto self_ns =
+        static_cast<uint64_t>(std::llround((static_cast<double>(ticks) - subtracted) * plan.ns_per_tick));
     record_.values.clear();
     if (calls != 0 && (method & resumed) == 0) record_.values.push_back({ValueKind::calls, calls});
     if (self_ns != 0) record_.values.push_back({ValueKind::self_ns, self_ns});
@@ -69,7 +71,8 @@ Id TreeWriter::stack_of(const CallPath& leaf) {
         // An async method runs its state machine up to the first await, and is one frame with it.
         const bool is_first_step = (method & resumed) != 0 && caller.method.get() == (method & ~resumed);
         const Id under = written(caller).stack;
-        written(*path).stack = is_first_step ? under : definitions_.stack_with_callee(under, frame_of(method & ~resumed));
+        written(*path).stack =
+            is_first_step ? under : definitions_.stack_with_callee(under, frame_of(method & ~resumed));
     }
     return written(leaf).stack;
 }

@@ -127,7 +127,7 @@ static class Emitted
     static int InCollectibleCopy()
     {
         var context = new AssemblyLoadContext("copy", isCollectible: true);
-        Assembly copy = context.LoadFromAssemblyPath(typeof(Emitted).Assembly.Location);
+        Assembly copy = context.LoadFromAssemblyPath(Path.Combine(AppContext.BaseDirectory, "Traced.dll"));
         var inCopy = copy.GetType(typeof(Emitted).FullName!)!.GetMethod(nameof(InCopy))!.CreateDelegate<Func<int, int>>();
         int sum = Enumerable.Range(0, 4).Sum(inCopy);
         context.Unload();

@@ -21,7 +21,6 @@ static class Program
         Console.WriteLine("ready");
         while (Console.ReadLine() is string line)
         {
-            // The agent takes up this program's own assembly before ClrScope, which loads later.
             if (line == "traced") SpinWait.SpinUntil(() => Profiler.IsRecording);
             if (line == "untraced") SpinWait.SpinUntil(() => !Profiler.IsRecording);
             Print(run.Invoke(null, null));

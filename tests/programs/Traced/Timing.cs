@@ -97,3 +97,10 @@ static class Calling
     [MethodImpl(MethodImplOptions.NoInlining)]
     static int Empty(int number) => number & 1;
 }
+
+static class CallingTogether
+{
+    public static object Run() =>
+        Task.WhenAll(Enumerable.Range(0, 2).Select(_ => Task.Factory.StartNew(Calling.Run, TaskCreationOptions.LongRunning)))
+            .Result.Average(least => (double)least);
+}

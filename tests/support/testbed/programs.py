@@ -58,6 +58,9 @@ class Runtime:
         assembly = self.programs / "Scenarios/Scenarios.dll"
         return Program((self.dotnet, assembly, *_arguments(name, options)), self.major_version)
 
+    def traced(self, name: str) -> Program:
+        return Program((self.dotnet, self.programs / "Traced/Traced.dll", name), self.major_version)
+
     def service(self) -> Program:
         return Program((self.dotnet, self.programs / "Service/Service.dll"), self.major_version)
 

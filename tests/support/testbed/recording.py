@@ -25,6 +25,10 @@ class Recording:
     def json(self, command: str, *options: Argument) -> Any:
         return json.loads(self.text(command, "--json", *options))
 
+    def calls(self, *options: Argument) -> dict[str, int]:
+        """Of each method in a trace."""
+        return {method["name"]: method["calls"] for method in self.json("report", "--top", 0, *options)["methods"]}
+
     def stacks(self, *options: Argument, by: str = "cpu") -> Stacks:
         folded = self.workspace.new_path(".folded")
         self.text("export", "--by", by, "-o", folded, *options)
@@ -33,7 +37,7 @@ class Recording:
 
 @dataclass(frozen=True)
 class Recorder:
-    """A `clrscope record` that may still be running."""
+    """A `clrscope record` or `trace` that may still be running."""
 
     process: Process
     recording: Recording
@@ -65,9 +69,11 @@ class Run:
     messages: str
 
 
-def start_recorder(workspace: Workspace, *arguments: Argument, variables: Variables = None) -> Recorder:
+def start_recorder(
+    workspace: Workspace, *arguments: Argument, variables: Variables = None, verb: str = "record"
+) -> Recorder:
     path = workspace.new_path(".clrscope")
-    process = workspace.clrscope("record", "-o", path, *arguments, variables=variables)
+    process = workspace.clrscope(verb, "-o", path, *arguments, variables=variables)
     return Recorder(process, Recording(workspace, path))
 
 

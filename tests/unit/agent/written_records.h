@@ -36,7 +36,8 @@ private:
     recording::RecordDecoder decoder_;
     std::tuple<std::vector<recording::ModuleRecord>, std::vector<recording::FrameRecord>,
                std::vector<recording::StacksRecord>, std::vector<recording::LossRecord>,
-               std::vector<recording::SamplingRecord>>
+               std::vector<recording::SamplingRecord>, std::vector<recording::MethodRecord>,
+               std::vector<recording::SampleRecord>>
         lists_;
 };
 

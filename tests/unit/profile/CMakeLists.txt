@@ -1,5 +1,5 @@
 clrscope_unit_test(profile
-    SOURCES build_processes_test.cpp filter_test.cpp from_recording_test.cpp glob_test.cpp
+    SOURCES build_processes_test.cpp filter_test.cpp from_recording_test.cpp
     USES clrscope_profile ${CMAKE_DL_LIBS})
 
 # One test names a function of this very program from its file.

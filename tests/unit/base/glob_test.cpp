@@ -5,7 +5,7 @@
 
 #include <string>
 
-namespace clrscope::profile {
+namespace clrscope {
 namespace {
 
 TEST(Glob, StarCrossesDotsAndTheWholeNameMustMatch) {
@@ -31,4 +31,4 @@ TEST(Glob, ManyStarsDoNotBacktrack) {
 }
 
 }  // namespace
-}  // namespace clrscope::profile
+}  // namespace clrscope
