@@ -102,7 +102,7 @@ def _server(quick: bool) -> Table:
             return traced / control
 
         time.sleep(warm_up)
-        before = [speed(window) for _ in range(2)]
+        before = [speed(window) for _ in range(rounds)]
         during, after = [], []
         for _ in range(rounds):
             options = ("--include", "Service.*", "--include", "Microsoft.AspNetCore.*", "-d", window)

@@ -27,7 +27,7 @@ static unsafe class Agent
     // Not typed as function pointers, as Mono cannot load such fields.
     struct Functions
     {
-        public ulong Version;
+        public ulong Version, Recording;
         public void* Pause, Resume, Locate, ReadPaths, Describe;
     }
 
@@ -35,9 +35,24 @@ static unsafe class Agent
     [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.NoOptimization)]
     static IntPtr Table() => IntPtr.Zero;
 
-    static Functions* Current => (Functions*)Table();
+    static Functions* Current
+    {
+        get
+        {
+            var functions = (Functions*)Table();
+            return functions != null && functions->Recording != 0 ? functions : null;
+        }
+    }
 
-    public static bool IsRecording => Current != null;
+    // Another number for each recording, and 0 between them.
+    public static ulong Recording
+    {
+        get
+        {
+            Functions* functions = Current;
+            return functions == null ? 0 : functions->Recording;
+        }
+    }
 
     public static void Pause()
     {
@@ -59,18 +74,18 @@ static unsafe class Agent
         return ((delegate* unmanaged[Cdecl]<void*, int>)functions->Locate)(&position) != 0 ? position : null;
     }
 
-    // Empty for a path of another thread, or of a trace that has ended.
-    public static ArraySegment<Row> ReadPaths(ulong top)
+    // Into `rows` if they fit. Empty for a path of another thread, or of a trace that has ended.
+    public static ArraySegment<Row> ReadPaths(ulong top, Row[] rows)
     {
         Functions* functions = Current;
-        if (functions == null) return new([]);
+        if (functions == null) return new(rows, 0, 0);
         var read = (delegate* unmanaged[Cdecl]<ulong, void*, int, int>)functions->ReadPaths;
-        for (Row[] rows = []; ;)
+        while (true)
         {
             int count;
             fixed (Row* first = rows) count = read(top, first, rows.Length);
             if (count <= rows.Length) return new(rows, 0, count);
-            rows = new Row[count];
+            rows = new Row[count + count / 4];
         }
     }
 

@@ -1,4 +1,4 @@
-// The durations of a section's runs, in a fixed amount of memory.
+// The durations of a section's runs, in a few kilobytes.
 using System;
 
 namespace ClrScope;
@@ -8,7 +8,8 @@ sealed class Durations(string name)
     // Each doubling of the time has this many buckets.
     const int Steps = 32;
 
-    readonly long[] counts = new long[64 * Steps];
+    readonly object gate = new();
+    long[] counts = [0];
     long count, mostTicks;
 
     public string Name => name;
@@ -16,10 +17,12 @@ sealed class Durations(string name)
     // The p99 of the earlier runs, if this one was slower.
     public TimeSpan? Add(TimeSpan duration)
     {
-        lock (counts)
+        lock (gate)
         {
             TimeSpan? exceeded = count > 0 && P99() is var p99 && duration > p99 ? p99 : null;
-            counts[BucketOf(duration.Ticks)]++;
+            int bucket = BucketOf(duration.Ticks);
+            if (bucket >= counts.Length) Array.Resize(ref counts, bucket + Steps);
+            counts[bucket]++;
             count++;
             mostTicks = Math.Max(mostTicks, duration.Ticks);
             return exceeded;
@@ -28,7 +31,7 @@ sealed class Durations(string name)
 
     public SectionStats Summarize()
     {
-        lock (counts) return new(name, count, P99(), TimeSpan.FromTicks(mostTicks));
+        lock (gate) return new(name, count, P99(), TimeSpan.FromTicks(mostTicks));
     }
 
     TimeSpan P99()

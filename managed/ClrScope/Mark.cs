@@ -7,16 +7,28 @@ namespace ClrScope;
 
 sealed class Mark(ulong top, double elapsedNanoseconds, ArraySegment<Row> rows)
 {
+    // So that a section's run allocates no rows.
+    [ThreadStatic]
+    static Row[]? spareRows;
+
     public ulong Top => top;
 
-    public static Mark At(ulong top, Position now) => new(top, now.ElapsedNanoseconds, Agent.ReadPaths(top));
+    public static Mark At(ulong top, Position now)
+    {
+        Row[] room = spareRows ?? [];
+        spareRows = null;
+        return new(top, now.ElapsedNanoseconds, Agent.ReadPaths(top, room));
+    }
+
+    // The last use of it.
+    public void Release() => spareRows = rows.Array;
 
     public static Mark AtStart(Position now) => new(now.Root, 0, new([]));
 
     // What was called under its top, without the top's own time.
     public Stats StatsUntil(Position now)
     {
-        List<CallNode> nodes = Grow(Agent.ReadPaths(top), now);
+        List<CallNode> nodes = Grow(Agent.ReadPaths(top, []), now);
         var methods = new Dictionary<uint, MethodStats>();
         for (int index = nodes.Count - 1; index > 0; index--)
         {
@@ -44,7 +56,7 @@ sealed class Mark(ulong top, double elapsedNanoseconds, ArraySegment<Row> rows)
         return new(TimeSpan.FromTicks((long)((now.ElapsedNanoseconds - elapsedNanoseconds) / 100)), all.Callees, list);
     }
 
-    static int LargestFirst(MethodStats a, MethodStats b) =>
+    static int LargestFirst(CallFigures a, CallFigures b) =>
         a.Percent != b.Percent ? b.Percent.CompareTo(a.Percent) : string.CompareOrdinal(a.Name, b.Name);
 
     // Each node comes after its caller, and the first stands for the top.

@@ -1,23 +1,17 @@
 // The assembly's entry points.
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
-using System.Linq;
 
 namespace ClrScope;
 
 /// <summary>Talks to clrscope's agent. While nothing records this program, every member does nothing.</summary>
 public static class Profiler
 {
-    const int MostSectionNames = 10_000;
-
-    static readonly ConcurrentDictionary<string, Durations> Sections = new();
-
     [ThreadStatic]
     static Mark? cleared;
 
     /// <summary>Whether this program is being sampled or traced.</summary>
-    public static bool IsRecording => Agent.IsRecording;
+    public static bool IsRecording => Agent.Recording != 0;
 
     /// <summary>This thread's traced calls since the trace began, or since <see cref="ClearStats"/>.</summary>
     public static Stats GetStats() => Agent.Locate() is { } now
@@ -34,21 +28,14 @@ public static class Profiler
     public static void Resume() => Agent.Resume();
 
     /// <summary>Times a named section, until the result is disposed.</summary>
-    /// <param name="name">Runs are compared with those of the same name. Names past the first 10,000 are ignored.</param>
+    /// <param name="name">Runs are compared with those of the same name. Names past the first 1,000 are ignored.</param>
     /// <param name="sink">Gets each run that is slower than the p99 of those before it. What it throws is dropped.</param>
     public static Section Profile(string name, Action<SlowRun>? sink = null)
     {
         if (name is null) throw new ArgumentNullException(nameof(name));
-        if (!Agent.IsRecording) return Section.Idle;
-        if (!Sections.TryGetValue(name, out Durations? durations))
-        {
-            if (Sections.Count >= MostSectionNames) return Section.Idle;
-            durations = Sections.GetOrAdd(name, new Durations(name));
-        }
-        return new(durations, sink);
+        return NamedSections.Find(name) is { } durations ? new(durations, sink) : Section.Idle;
     }
 
-    /// <summary>The count, p99 and maximum of each named section, by name.</summary>
-    public static IReadOnlyList<SectionStats> GetSections() =>
-        [.. Sections.Values.Select(all => all.Summarize()).OrderBy(section => section.Name, StringComparer.Ordinal)];
+    /// <summary>The count, p99 and maximum of each named section in the latest recording, by name.</summary>
+    public static IReadOnlyList<SectionStats> GetSections() => NamedSections.Summarize();
 }

@@ -40,12 +40,13 @@ public sealed class Section : IDisposable
         double seconds = (double)(Stopwatch.GetTimestamp() - started) / Stopwatch.Frequency;
         var elapsed = TimeSpan.FromTicks((long)(seconds * TimeSpan.TicksPerSecond));
         if (Interlocked.Exchange(ref durations, null) is not { } all) return;
-        if (all.Add(elapsed) is not { } p99 || sink is null) return;
-
+        TimeSpan? exceeded = all.Add(elapsed);
         // After an await this is another thread, another path or another call, and the tree has others' work in it.
-        Stats? stats = Agent.Locate() is { } now && now.Path == mark?.Top && now.PathCalls == callsOfPath
+        Stats? stats = exceeded is not null && Agent.Locate() is { } now && now.Path == mark?.Top && now.PathCalls == callsOfPath
             ? mark.StatsUntil(now)
             : null;
+        mark?.Release();
+        if (exceeded is not { } p99 || sink is null) return;
         try
         {
             sink(new SlowRun(all.Name, elapsed, p99, stats));

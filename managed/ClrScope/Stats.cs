@@ -33,9 +33,9 @@ public sealed class Stats
     public string Format(double leastPercent = 1)
     {
         var text = new StringBuilder();
-        void AddLine(MethodStats entry, int depth) => text.AppendFormat(
+        void AddLine(CallFigures entry, int depth) => text.AppendFormat(
             CultureInfo.InvariantCulture, "{0,6:F1}% {1,12:F3} ms {2,12:N0}  {3}{4}\n", entry.Percent,
-            entry.Time.TotalMilliseconds, entry.Calls, new string(' ', 2 * Math.Min(depth, 100)), entry.Name);
+            entry.Nanoseconds / 1e6, entry.Calls, new string(' ', 2 * Math.Min(depth, 100)), entry.Name);
 
         text.AppendFormat(CultureInfo.InvariantCulture, "Elapsed: {0:F3} ms\n", Elapsed.TotalMilliseconds);
         text.Append("\n  Total                        Calls  Method\n");
@@ -59,10 +59,10 @@ public sealed class Stats
     public override string ToString() => Format();
 }
 
-/// <summary>The calls of one method.</summary>
-public class MethodStats
+/// <summary>What an entry of the list and a node of the tree both have.</summary>
+public abstract class CallFigures
 {
-    internal MethodStats(uint id)
+    private protected CallFigures(uint id)
     {
         Id = id;
         Traced = TracedMethod.Of(id);
@@ -81,15 +81,23 @@ public class MethodStats
     /// <summary>How many began in the time covered. A call that was already in progress has only time.</summary>
     public long Calls { get; internal set; }
 
-    /// <summary>In the list, its self time. In the tree, its time with all that it calls.</summary>
-    public TimeSpan Time => TimeSpan.FromTicks((long)(Nanoseconds / 100));
-
-    /// <summary>Its share of the time in traced methods, from 0 to 100. If calls are not timed, of the calls.</summary>
+    /// <summary>Its time, as a share of that in traced methods, from 0 to 100. If calls are not timed, of the calls.</summary>
     public double Percent { get; internal set; }
 }
 
+/// <summary>The calls of one method.</summary>
+public sealed class MethodStats : CallFigures
+{
+    internal MethodStats(uint id) : base(id)
+    {
+    }
+
+    /// <summary>Its time without that of the traced methods that it calls.</summary>
+    public TimeSpan Time => TimeSpan.FromTicks((long)(Nanoseconds / 100));
+}
+
 /// <summary>The calls of one method by one path.</summary>
-public sealed class CallNode : MethodStats
+public sealed class CallNode : CallFigures
 {
     internal CallNode(uint id, CallNode? caller) : base(id) => Caller = caller;
 
@@ -97,6 +105,9 @@ public sealed class CallNode : MethodStats
     internal List<CallNode> Callees { get; } = [];
     internal double SelfNanoseconds { get; set; }
     internal long CallsWithCallees { get; set; }
+
+    /// <summary>Its time with all that it calls.</summary>
+    public TimeSpan Time => TimeSpan.FromTicks((long)(Nanoseconds / 100));
 
     /// <summary>Its time without that of the traced methods that it calls.</summary>
     public TimeSpan SelfTime => TimeSpan.FromTicks((long)(SelfNanoseconds / 100));

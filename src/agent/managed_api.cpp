@@ -72,16 +72,23 @@ int32_t describe_traced(uint32_t method, char* text, int32_t capacity) {
     return static_cast<int32_t>(facts.size());
 }
 
+constinit ApiTable only_table{1,
+                              0,
+                              guarded<pause_recording>,
+                              guarded<resume_recording>,
+                              guarded<locate_thread>,
+                              guarded<read_paths>,
+                              guarded<describe_traced>};
+
 }  // namespace
 
-const ApiTable& api_table() {
-    static constexpr ApiTable table{1,
-                                    guarded<pause_recording>,
-                                    guarded<resume_recording>,
-                                    guarded<locate_thread>,
-                                    guarded<read_paths>,
-                                    guarded<describe_traced>};
-    return table;
+const ApiTable& api_table() { return only_table; }
+
+void open_api_for_recording() {
+    static uint64_t recordings = 0;
+    only_table.recording = ++recordings;
 }
+
+void close_api() { only_table.recording = 0; }
 
 }  // namespace clrscope::agent

@@ -1,6 +1,7 @@
 // The functions behind the ClrScope assembly. managed/ClrScope/Agent.cs declares the same table.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 namespace clrscope::agent {
@@ -27,6 +28,7 @@ struct ApiRow {
 // addition raises the version.
 struct ApiTable {
     uint64_t version;
+    std::atomic<uint64_t> recording;  // another number for each, and 0 between them
     void (*pause)() noexcept;
     void (*resume)() noexcept;
     // 0 if calls are not being traced.
@@ -38,5 +40,7 @@ struct ApiTable {
 };
 
 const ApiTable& api_table();
+void open_api_for_recording();
+void close_api();
 
 }  // namespace clrscope::agent

@@ -31,7 +31,7 @@ public:
     bool wants_end() override {
         channel_.flush();
         const auto received = channel_.receive();
-        return !received || !std::holds_alternative<channel::NothingYet>(*received);
+        return is_told_to_end_ |= !received || !std::holds_alternative<channel::NothingYet>(*received);
     }
 
     void close(const std::optional<Failure>& failure) override {
@@ -43,6 +43,7 @@ private:
     static constexpr size_t most_unsent_bytes = size_t{1} << 20;
 
     channel::Channel channel_;
+    bool is_told_to_end_ = false;
 };
 
 class FileOutput final : public Output {

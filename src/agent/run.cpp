@@ -44,7 +44,7 @@ public:
         if (const std::string text = run_.runtime_.notice(); !text.empty())
             encoder_.write(recording::NoticeRecord{text});
         // Sampling goes on without the managed API.
-        static_cast<void>(run_.runtime_.start_rewriting(nullptr));
+        static_cast<void>(run_.runtime_.start_rewriting(nullptr, [this] { return run_.is_program_exiting_.load(); }));
         return flush();
     }
 
@@ -181,7 +181,10 @@ Expected<> Run::record(Output& output) {
 }
 
 Expected<std::unique_ptr<Recorder>> Run::make_recorder(Output& output) {
-    if (plan_.settings.trace) return make_trace_recorder(runtime_, output, *plan_.settings.trace, plan_.attached);
+    if (plan_.settings.trace) {
+        return make_trace_recorder(runtime_, output, *plan_.settings.trace, plan_.attached,
+                                   [this, &output] { return should_end(output, never); });
+    }
     auto memory = OwnMemory::open();
     if (!memory) return fail(memory.error());
     return std::make_unique<CpuRecorder>(*this, output, std::move(*memory));

@@ -1,6 +1,7 @@
 // What a recording needs from the runtime that the agent is a guest of.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -27,8 +28,10 @@ public:
     virtual Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions,
                                                                     const OwnMemory& memory) = 0;
 
-    // Hands the managed API its functions, and puts probes in what `selection` wants, if there is one.
-    virtual Expected<> start_rewriting(std::shared_ptr<Selection> selection) = 0;
+    // Hands the managed API its functions, and puts probes in what `selection` wants, if there is one. That can take
+    // seconds, so it asks now and then whether the run should end.
+    virtual Expected<> start_rewriting(std::shared_ptr<Selection> selection,
+                                       const std::function<bool()>& should_end) = 0;
     // Ends all of the runtime's events. A program that is exiting has no use for its former code.
     virtual void stop_rewriting(bool restores_code) = 0;
 

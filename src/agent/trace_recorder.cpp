@@ -18,10 +18,12 @@ constexpr size_t tree_piece_size = size_t{256} << 10;
 
 class TraceRecorder final : public Recorder {
 public:
-    TraceRecorder(RuntimeAdapter& runtime, Output& output, const channel::TraceSettings& settings, bool attached)
+    TraceRecorder(RuntimeAdapter& runtime, Output& output, const channel::TraceSettings& settings, bool attached,
+                  std::function<bool()> should_end)
         : runtime_(runtime),
           output_(output),
           settings_(settings),
+          should_end_(std::move(should_end)),
           selection_(std::make_shared<Selection>(settings)),
           process_(encoder_, runtime, attached) {}
 
@@ -38,7 +40,7 @@ public:
             return runtime_.full_thread_name(static_cast<Pid>(thread), name);
         });
         set_live_forest(forest_);
-        return runtime_.start_rewriting(selection_).and_then([this] { return write_all(); });
+        return runtime_.start_rewriting(selection_, should_end_).and_then([this] { return write_all(); });
     }
 
     std::chrono::nanoseconds step_interval() const override { return std::chrono::milliseconds(50); }
@@ -97,6 +99,7 @@ private:
     RuntimeAdapter& runtime_;
     Output& output_;
     const channel::TraceSettings settings_;
+    const std::function<bool()> should_end_;
     const std::shared_ptr<Selection> selection_;
     recording::Encoder encoder_;
     ProcessWriter process_;
@@ -111,8 +114,9 @@ private:
 }  // namespace
 
 std::unique_ptr<Recorder> make_trace_recorder(RuntimeAdapter& runtime, Output& output,
-                                              const channel::TraceSettings& settings, bool attached) {
-    return std::make_unique<TraceRecorder>(runtime, output, settings, attached);
+                                              const channel::TraceSettings& settings, bool attached,
+                                              std::function<bool()> should_end) {
+    return std::make_unique<TraceRecorder>(runtime, output, settings, attached, std::move(should_end));
 }
 
 }  // namespace clrscope::agent

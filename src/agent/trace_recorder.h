@@ -8,6 +8,7 @@
 namespace clrscope::agent {
 
 std::unique_ptr<Recorder> make_trace_recorder(RuntimeAdapter& runtime, Output& output,
-                                              const channel::TraceSettings& settings, bool attached);
+                                              const channel::TraceSettings& settings, bool attached,
+                                              std::function<bool()> should_end);
 
 }  // namespace clrscope::agent

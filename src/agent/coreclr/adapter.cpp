@@ -43,10 +43,11 @@ Expected<std::unique_ptr<CodeSource>> CoreClrAdapter::open_managed_code(Definiti
 }
 
 // A ReJIT makes its thread one of the runtime's, which may then no longer ask about addresses.
-Expected<> CoreClrAdapter::start_rewriting(std::shared_ptr<Selection> selection) {
+Expected<> CoreClrAdapter::start_rewriting(std::shared_ptr<Selection> selection,
+                                           const std::function<bool()>& should_end) {
     if (selection) thread_names_.clear();
     Expected<> outcome = fail("the agent ran out of memory while it chose methods", "Choose fewer with --include.");
-    start_own_thread("clrscope-rejit", [&] { outcome = instrumenter_.start(std::move(selection)); }).join();
+    start_own_thread("clrscope-rejit", [&] { outcome = instrumenter_.start(std::move(selection), should_end); }).join();
     return outcome;
 }
 

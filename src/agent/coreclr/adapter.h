@@ -19,7 +19,7 @@ public:
     void describe(recording::ProcessRecord& process) const override;
     std::string notice() const override;
     Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions, const OwnMemory& memory) override;
-    Expected<> start_rewriting(std::shared_ptr<Selection> selection) override;
+    Expected<> start_rewriting(std::shared_ptr<Selection> selection, const std::function<bool()>& should_end) override;
     void stop_rewriting(bool restores_code) override;
     std::string full_thread_name(Pid thread, std::string_view system_name) override;
 

@@ -78,9 +78,18 @@ void wrap_in_probes(DynamicBody& body, il::Body& code, ProbeSignatures signature
     const TypeSignature returned = parse_method_signature(body.signature).expect("its signature").result;
     const auto result = returned.element == ElementType::void_type ? std::nullopt : std::optional(add_local(returned));
 
-    const il::Code enter =
-        il::Code{ldc_i4(static_cast<int32_t>(*id))} + call_of(&enter_probe, signatures.enter) + il::Code{store(caller)};
-    const il::Code leave = il::Code{load(caller)} + call_of(&leave_probe, signatures.leave);
+    // The probes cannot be taken out again, so after the trace they must not even be called.
+    const il::Label entered = code.new_label(), left = code.new_label();
+    const il::Code enter = il::Code{ldc_i8(reinterpret_cast<intptr_t>(live_forest_address())),
+                                    conv_u(),
+                                    ldind_i(),
+                                    dup(),
+                                    store(caller),
+                                    brfalse(entered),
+                                    ldc_i4(static_cast<int32_t>(*id))} +
+                           call_of(&enter_probe, signatures.enter) + il::Code{store(caller), entered};
+    const il::Code leave =
+        il::Code{load(caller), brfalse(left), load(caller)} + call_of(&leave_probe, signatures.leave) + il::Code{left};
     il::wrap(code, {enter, leave, leave}, result).check();
     const il::Encoded encoded = il::encode(code, static_cast<uint16_t>(std::max(body.max_stack, probe_stack))).value();
     body.locals = write_locals_signature(locals).expect("its locals");

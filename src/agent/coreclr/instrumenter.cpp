@@ -48,6 +48,7 @@ struct Instrumenter::Module {
     std::shared_ptr<Selection> selection;
     bool is_collectible = false;
     std::vector<uint32_t> traced;  // in order
+    std::vector<uint32_t> inliners;
     std::vector<uint32_t> api_links;
     std::vector<uint32_t> resolver_constructors;
 
@@ -75,7 +76,7 @@ Status Instrumenter::listen_for(EventMask events) const {
         [&](EventMasks masks) { return runtime.set_event_mask2(masks.low | events, masks.high); });
 }
 
-Expected<> Instrumenter::start(std::shared_ptr<Selection> selection) {
+Expected<> Instrumenter::start(std::shared_ptr<Selection> selection, const std::function<bool()>& should_end) {
     std::unique_lock lock(choosing_);
     const EventMask for_trace = RewritingProfiler::rejit_events | EventMask::monitor_threads;
     if (const Status status = listen_for(selection ? for_trace : EventMask::monitor_module_loads); !status) {
@@ -85,6 +86,7 @@ Expected<> Instrumenter::start(std::shared_ptr<Selection> selection) {
     // The runtime refuses these after an attach.
     can_edit_at_first_jit_ = selection && listen_for(RewritingProfiler::first_jit_events);
     is_on_ = true;
+    open_api_for_recording();
     selection_ = std::move(selection);
     set_dynamic_method_selection(selection_);
 
@@ -94,6 +96,7 @@ Expected<> Instrumenter::start(std::shared_ptr<Selection> selection) {
     // In the runtime's order, where the core library is first. Between two, the program may load and unload others.
     is_catching_up_ = true;
     for (const ModuleId id : loaded) {
+        if (should_end()) return {};
         if (waiting_.contains(id)) take_up(id, false);
         lock.unlock();
         std::this_thread::yield();
@@ -114,10 +117,11 @@ void Instrumenter::stop(bool restores_code) {
     modules_lock.unlock();
     waiting_.clear();
     seen_.clear();
-    if (!restores_code) return;
+    if (!restores_code) return close_api();
 
     // If that fails the probes stay, and do nothing.
     static_cast<void>(profiler_.revert_all());
+    close_api();
     // From now on nothing tells when these unload.
     for (const auto& [id, module] : modules) static_cast<void>(profiler_.RewritingProfiler::module_unload_started(id));
     static_cast<void>(profiler_.runtime().set_event_mask2(EventMask::none));
@@ -172,12 +176,34 @@ void Instrumenter::take_up(ModuleId id, bool is_loading) {
         traits.is_own = !is_part_of_dotnet(record, has_shared_framework_);
         module->traced = choose_methods(module->image, traits, *selection_);
     }
+    if (is_loading && !module->is_collectible) module->inliners = precompiled_inliners_in(id);
     request_edits(id, module);
+}
+
+// Precompiled code can hold a method of another module, and a ReJIT looks only into the modules that are loaded.
+std::vector<uint32_t> Instrumenter::precompiled_inliners_in(ModuleId id) const {
+    std::unique_lock lock(modules_mutex_);
+    const auto earlier = modules_;
+    lock.unlock();
+    std::set<uint32_t> tokens;
+    for (const auto& [home, module] : earlier) {
+        if (module->is_collectible) continue;
+        for (const uint32_t traced : module->traced) {
+            const auto inliners =
+                profiler_.runtime().enum_ngen_module_methods_inlining_this_method(id, {home, MethodDefToken{traced}});
+            if (!inliners) return {};  // it has no precompiled code
+            for (const ModuleMethod inliner : inliners->methods) {
+                if (inliner.module == id) tokens.insert(Token(inliner.token).value());
+            }
+        }
+    }
+    return {tokens.begin(), tokens.end()};
 }
 
 void Instrumenter::request_edits(ModuleId id, const std::shared_ptr<Module>& module) {
     std::vector<ModuleMethod> methods;
-    for (const auto* tokens : {&module->traced, &module->api_links, &module->resolver_constructors}) {
+    for (const auto* tokens :
+         {&module->traced, &module->inliners, &module->api_links, &module->resolver_constructors}) {
         for (const uint32_t token : *tokens) methods.push_back({id, MethodDefToken{token}});
     }
     if (methods.empty()) return;

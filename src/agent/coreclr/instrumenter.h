@@ -17,7 +17,7 @@ public:
     explicit Instrumenter(RewritingProfiler& profiler) : profiler_(profiler) {}
 
     // Without a selection it serves only the managed API.
-    Expected<> start(std::shared_ptr<Selection> selection);
+    Expected<> start(std::shared_ptr<Selection> selection, const std::function<bool()>& should_end);
     void stop(bool restores_code);
 
     // The profiler's callbacks.
@@ -31,6 +31,7 @@ private:
 
     Status listen_for(EventMask events) const;
     void take_up(ModuleId id, bool is_loading);
+    std::vector<uint32_t> precompiled_inliners_in(ModuleId id) const;
     void request_edits(ModuleId id, const std::shared_ptr<Module>& module);
     std::shared_ptr<Module> find(ModuleId id) const;
 

@@ -94,13 +94,32 @@ private:
 
     std::optional<Skip> judge_body(uint32_t rva, Selection::Wish wish) const {
         const auto body = il::decode(image_.pe.from(rva));
-        return body ? Selection::judge(*body, wish) : Skip::not_rewritable;
+        if (!body) return Skip::not_rewritable;
+        // A section's tree is cut from that of the nearest traced method, which had better be its own.
+        const bool has_section =
+            section_starter_ != Token() && std::ranges::count(*body, section_starter_, &il::Line::token) != 0;
+        return Selection::judge(*body, has_section ? Selection::Wish::any_size : wish);
+    }
+
+    Token find_section_starter() const {
+        for (uint32_t row = 1; row <= tables_.row_count(Table::member_ref); ++row) {
+            if (tables_.string(columns::member_ref_name, row) != "Profile") continue;
+            const auto type = names_.type_ref(tables_.token(columns::member_ref_parent, row));
+            if (type && type->full_name() == "ClrScope.Profiler") return Token(token_of(Table::member_ref, row));
+        }
+        return {};
     }
 
     // A lambda, a local function and a state machine are named under the method that they were written in.
     void opt_out_generated_methods() {
         if (opted_out_names_.empty()) return;
         for (auto& [token, verdict] : verdicts_) {
+            // Overloads share a name, and only a state machine tells which of them it belongs to.
+            const auto source = verdict.is_move_next ? metadata::source_of_move_next(names_, token) : std::nullopt;
+            if (source &&
+                !tables_.string(columns::method_name, metadata::row_of(*source)).value_or("").starts_with('<') &&
+                !has(*source, dont_trace))
+                continue;
             for (std::string_view name = verdict.generated_name; !name.empty();) {
                 if (opted_out_names_.contains(name)) verdict.skip = Skip::opted_out;
                 name = name.substr(0, name.rfind('.') == std::string_view::npos ? 0 : name.rfind('.'));
@@ -123,6 +142,7 @@ private:
     const AssemblyTraits& traits_;
     Selection& selection_;
     const bool is_opted_out_;
+    const Token section_starter_ = find_section_starter();
     std::map<uint32_t, Verdict> verdicts_;
     std::set<std::string, std::less<>> opted_out_names_;
 };

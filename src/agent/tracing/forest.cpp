@@ -71,6 +71,7 @@ CallPath* Forest::add_callee(CallPath& caller, MethodId method) {
         if (!callee && (callee = add_path(*tree, &under, wanted, limit))) link.set(callee);
         return callee;
     };
+    if (!trace_clock.is_running()) return find_or_add(caller, method, plan_.most_paths / 2);
     if (CallPath* const added = find_or_add(caller, method, plan_.most_paths)) return added;
     if (CallPath* const folded = find_or_add(caller, truncated_method, truncation_limit(plan_))) return folded;
     CallPath* const root = tree->root.get();

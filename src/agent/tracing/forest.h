@@ -82,6 +82,7 @@ public:
     // For the calling thread. Null past `most_threads`.
     ThreadTree* add_tree();
     // A new path. Past the limit, `[truncated]`: under the caller while there is room, and then under the root.
+    // A pause may use only half of the room, and then gets null.
     CallPath* add_callee(CallPath& caller, MethodId method);
 
     const ForestPlan& plan() const { return plan_; }

@@ -13,7 +13,7 @@ constinit thread_local ThreadTree* tree_of_thread = nullptr;
 
 [[gnu::noinline, gnu::cold]] CallPath* new_callee(const ThreadTree& tree, CallPath& caller, MethodId method) {
     Forest* const forest = tree.forest.get();
-    return forest ? forest->add_callee(caller, method) : &caller;
+    return forest ? forest->add_callee(caller, method) : nullptr;
 }
 
 // In this order, so that `self_ticks_until` never counts the same time twice.
@@ -40,8 +40,10 @@ CallPath* enter_probe(MethodId method) noexcept {
     if (!caller) return nullptr;
     CallPath* callee = nullptr;
     link_to_callee(*caller, method, callee);
-    if (!callee) [[unlikely]]
+    if (!callee) [[unlikely]] {
         callee = new_callee(*tree, *caller, method);
+        if (!callee) return nullptr;
+    }
     callee->calls.add(trace_clock.is_running() ? 1 : 0);
     if (tree->is_timed.get()) charge_time_to(*caller, *tree);
     tree->current.set(callee);
@@ -57,7 +59,7 @@ void leave_probe(CallPath* caller) noexcept {
 }
 
 void set_live_forest(Forest* forest) { forest_in_use = forest; }
-Forest* live_forest() { return forest_in_use; }
+const void* live_forest_address() { return &forest_in_use; }
 ThreadTree* own_tree() noexcept { return forest_in_use.load() ? find_own_tree() : nullptr; }
 
 }  // namespace clrscope::agent

@@ -12,7 +12,8 @@ void leave_probe(CallPath* caller) noexcept;
 
 // Where the probes count from now on. Null makes them do nothing.
 void set_live_forest(Forest* forest);
-Forest* live_forest();
+// For code that looks before it calls a probe: this holds null while they do nothing.
+const void* live_forest_address();
 // The calling thread's tree in the live forest, which is new at the first call. Null if there is none.
 ThreadTree* own_tree() noexcept;
 

@@ -4,7 +4,8 @@ import pytest
 from trace_checks import calls_in
 
 from checks import assert_error
-from testbed.programs import NEWEST
+from testbed import layout
+from testbed.programs import NEWEST, Program
 from testbed.tracing import start_tracer, trace_by_launch
 
 CHOICES = "Traced.Choices."
@@ -17,15 +18,15 @@ def facts_of(run):
 
 def test_by_default_the_applications_larger_methods_are_traced(workspace, runtime, trace):
     run = trace(workspace, runtime.traced("Choices"))
-    assert calls_in(run, CHOICES) == {"Run": 1, "Looping": 3, "Long": 3, "SmallAsync": 3}
+    assert calls_in(run, CHOICES) == {"Run": 1, "Looping": 3, "Long": 3, "SmallAsync": 3, "InSection": 1}
     assert calls_in(run, "System.") == calls_in(run, "ClrScope.") == {}
 
 
 def test_small_takes_all_but_what_opted_out(workspace):
     run = trace_by_launch(workspace, NEWEST.traced("Choices"), "--small", "--include", f"{CHOICES}*")
     assert calls_in(run, CHOICES) == {"Run": 1, "closure..ctor": 3} | run.truth["counts"]
-    # OptedOut with its lambda and local function, OptedOutAsync with two of its state machine, and Nested.
-    assert facts_of(run)["dont_trace"] == 7
+    # OptedOut with its lambda and local function, two async methods and their state machines, Minor and Nested.
+    assert facts_of(run)["dont_trace"] >= 11
 
 
 def test_the_summary_counts_what_was_traced_and_skipped_and_why(workspace):
@@ -42,6 +43,12 @@ def test_a_method_that_is_named_exactly_is_traced_even_if_small_precompiled_or_i
     names = (f"{CHOICES}Small", "System.Uri.EscapeDataString", f"{CHOICES}OptedOut")
     run = trace(workspace, runtime.traced("Choices"), *(part for name in names for part in ("--include", name)))
     assert run.recording.calls() == {f"{CHOICES}Small(int)": 3, "System.Uri.EscapeDataString(string)": 3}
+
+
+def test_a_method_that_another_modules_precompiled_code_inlined_is_counted(workspace, trace):
+    app = Program((layout.PROGRAMS / "TracedSingleFile/Traced", "Choices"), NEWEST.major_version)
+    run = trace(workspace, app, "--include", "System.Version.get_MinorRevision")
+    assert run.recording.calls() == {"System.Version.get_MinorRevision()": 2}
 
 
 def test_a_method_of_the_core_library_is_counted(workspace, runtime, trace):

@@ -9,7 +9,7 @@ from trace_checks import calls_in, plain
 from testbed import layout
 from testbed.programs import NEWEST
 from testbed.recording import Recording
-from testbed.tracing import trace_by_launch
+from testbed.tracing import run_again, start_gated, start_tracer, trace_by_launch
 
 READING = "Traced.Reading."
 OWN = ("--small", "--include", "Traced.*")
@@ -130,6 +130,14 @@ def test_a_section_that_crosses_an_await_has_its_time_and_no_tree(sections):
     crossing, staying = slowest(sections, " crossing"), slowest(sections, " staying")
     assert crossing["Elapsed"] > 290 and (crossing["HasTree"], crossing["Tree"]) == (False, [])
     assert staying["HasTree"] and shape_of(staying["Tree"]) == [("Rare", 1, [])]
+
+
+def test_sections_start_again_with_each_recording(workspace):
+    target = start_gated(workspace, NEWEST.traced("Sections"))
+    for _ in range(2):
+        tracer = start_tracer(workspace, "-p", target.pid)
+        assert run_again(target, "traced")["sections"][0]["Count"] == 300
+        tracer.stop()
 
 
 def test_under_sampling_sections_are_timed_without_trees(workspace):

@@ -76,12 +76,11 @@ static class Pausing
 static class Sections
 {
     static readonly List<SlowRun> Slow = [];
-    static int rounds;
 
     public static object Run()
     {
         Slow.Clear();
-        string name = $"checkout {rounds++}";
+        const string name = "checkout";
         List<double> times = [];
         for (int run = 0; run < 300; run++)
         {
@@ -101,7 +100,7 @@ static class Sections
         {
             times,
             slow = Slow.Select(run => new { Name = run.Name[name.Length..], Elapsed = run.Elapsed.TotalMilliseconds, P99 = run.P99.TotalMilliseconds, run.HasTree, Tree = Described.Of(run.Tree), Text = run.ToString() }),
-            sections = Profiler.GetSections().Where(section => section.Name.StartsWith(name))
+            sections = Profiler.GetSections()
                 .Select(section => new { Name = section.Name[name.Length..], section.Count, P99 = section.P99.TotalMilliseconds, Max = section.Max.TotalMilliseconds }),
         };
     }

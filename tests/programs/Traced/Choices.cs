@@ -14,13 +14,22 @@ static class Choices
             sum += Small(round) + Looping(round) + Long(round) + OptedOut(round) + OptedOutAsync(round).Result;
             sum += Quiet.Inner.Nested(round) + SmallAsync().Result + Uri.EscapeDataString($"a {round}").Length;
         }
-        return new { sum, counts = Take() };
+        InSection();
+        return new { sum, minor = Minor(Environment.Version), counts = Take() };
     }
+
+    [DontTrace]
+    static int Minor(Version version) => version.MinorRevision + version.MinorRevision;
 
     static int Small(int number)
     {
         Count();
         return number + 1;
+    }
+
+    static void InSection()
+    {
+        using (Profiler.Profile("small")) Count();
     }
 
     static int Looping(int number)
@@ -53,6 +62,9 @@ static class Choices
         await Task.Yield();
         return number;
     }
+
+    [DontTrace]
+    static async Task SmallAsync(int delay) => await Task.Delay(delay);
 
     static async Task<int> SmallAsync()
     {

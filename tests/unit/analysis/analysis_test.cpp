@@ -27,7 +27,8 @@ Lines lines_of(const CallTree& tree, const std::vector<Node>& nodes) {
 
 Lines lines_of(const CallTree& tree, const std::vector<HotMethod>& methods) {
     Lines lines;
-    for (const auto& [entry, self, total] : methods) lines.push_back(line_of(tree.entries[entry].name, self, total));
+    for (const auto& [entry, self, total, calls] : methods)
+        lines.push_back(line_of(tree.entries[entry].name, self, total));
     return lines;
 }
 
@@ -41,7 +42,7 @@ Lines shop_neighbours(const Merging& merging, Direction direction) {
     Lines lines;
     for (const auto& [method, neighbours] : neighbourhoods(tree, direction)) {
         lines.push_back(line_of(tree.entries[method.entry].name, method.self, method.total));
-        for (const auto& [entry, total] : neighbours) {
+        for (const auto& [entry, total, count] : neighbours) {
             lines.push_back(" " + tree.entries[entry].name + " " + std::to_string(total / ms));
         }
     }

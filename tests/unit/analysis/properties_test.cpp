@@ -63,7 +63,7 @@ TEST(AnalysisProperties, HotMethodsAndCallsEqualAPlainCount) {
         for (const Direction direction : {Direction::callers, Direction::callees}) {
             found.calls.clear();
             for (const auto& [method, neighbours] : neighbourhoods(tree, direction)) {
-                for (const auto& [other, total] : neighbours) {
+                for (const auto& [other, total, count] : neighbours) {
                     const bool is_caller = direction == Direction::callers;
                     found.calls[name(is_caller ? other : method.entry) + ">" + name(is_caller ? method.entry : other)] =
                         total;

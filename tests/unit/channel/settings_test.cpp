@@ -6,14 +6,29 @@
 namespace clrscope::channel {
 namespace {
 
+auto sampling_in(const SettingsText& text) {
+    const Settings settings = parse_settings(text).value();
+    return std::tuple(settings.rate_hz, settings.clock, settings.delay_ns, settings.duration_ns);
+}
+
+TEST(Settings, ThoseOfATracePassThroughTheEnvironment) {
+    const SettingsText text{.is_trace = true, .includes = {"A.*", "b"}, .count_only = true, .most_paths = "7"};
+    const auto variables = variables_for(text).value();
+    for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+    auto settings = parse_settings(settings_in_environment()).value();
+    for (const auto& [name, value] : variables) unsetenv(name.c_str());
+    EXPECT_EQ(settings.trace.value().fields(), std::tuple(text.includes, text.excludes, false, true, 7U));
+    EXPECT_FALSE(variables_for({.includes = {"a,b"}}));
+}
+
 TEST(Settings, EmptyTextGivesTheDefaults) {
-    EXPECT_EQ(parse_settings({}).value().fields(), std::tuple(1000U, ClockChoice::automatic, 0U, 0U));
+    EXPECT_EQ(sampling_in({}), std::tuple(1000U, ClockChoice::automatic, 0U, 0U));
 }
 
 TEST(Settings, EachIsRead) {
-    EXPECT_EQ(parse_settings({"10000", "timer", "250ms", "5m"}).value().fields(),
+    EXPECT_EQ(sampling_in({"10000", "timer", "250ms", "5m"}),
               std::tuple(10'000U, ClockChoice::timer, 250'000'000U, 300'000'000'000U));
-    EXPECT_EQ(parse_settings({"1", "perf", "0"}).value().fields(), std::tuple(1U, ClockChoice::perf, 0U, 0U));
+    EXPECT_EQ(sampling_in({"1", "perf", "0"}), std::tuple(1U, ClockChoice::perf, 0U, 0U));
     EXPECT_EQ(parse_settings({.clock = "auto"}).value().clock, ClockChoice::automatic);
 }
 

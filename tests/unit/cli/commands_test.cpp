@@ -49,7 +49,7 @@ protected:
 TEST_F(Commands, ReportJsonHasItsKeysInEveryView) {
     expect_json("report shop.clrscope --top 1", "", R"j({"metric": "cpu", "unit": "ns", "total": 100000000,
         "methods": [{"name": "Shop.Cart.Total()", "self": 40000000, "total": 65000000, "calls": null}],
-        "processes": [{"pid": 10, "name": "shop", "cpu_ns": 100000000, "included": true}], "notes": []})j");
+        "processes": [{"pid": 10, "name": "shop", "cpu_ns": 100000000, "included": true, "trace": null}], "notes": []})j");
     const std::string report = "report shop.clrscope --by samples ";
     expect_json(report, "/unit", R"("count")");
     expect_json(report + "--sort total", "/methods/0/name", R"("libc!start")");
@@ -57,9 +57,10 @@ TEST_F(Commands, ReportJsonHasItsKeysInEveryView) {
     expect_json(report + "--tree", "/tree/1",
                 R"j({"name": "Shop.App.Main()", "self": 0, "total": 5, "calls": null, "depth": 1})j");
     expect_json(report + "--callers '*write'", "/matches", R"j([{"name": "libc!write", "self": 1, "total": 2,
-        "calls": null, "callers": [{"name": "Shop.Cart.Save()", "total": 2}]}])j");
-    expect_json(report + "--callees '*write'", "/matches/0/callees", R"([{"name": "[kernel]", "total": 1}])");
-    expect_json(report + "--threads", "/threads/0", R"({"name": "main", "id": 101, "pid": 10, "total": 5,
+        "calls": null, "callers": [{"name": "Shop.Cart.Save()", "total": 2, "calls": null}]}])j");
+    expect_json(report + "--callees '*write'", "/matches/0/callees",
+                R"([{"name": "[kernel]", "total": 1, "calls": null}])");
+    expect_json(report + "--threads", "/threads/0", R"({"name": "main", "id": 101, "pid": 10, "total": 5, "calls": null,
         "user_ns": 70000000, "kernel_ns": 10000000, "samples": 5})");
     expect_json(report + "--tiers", "/tiers/0", R"j({"name": "unoptimised", "self": 1,
         "methods": [{"name": "Shop.Cart.Total()", "self": 1, "total": 1, "calls": null}]})j");
@@ -109,7 +110,8 @@ TEST_F(Commands, InfoTellsHowEachProcessWasRecorded) {
         "start_unix_ns": 1700000000000000000, "duration_ns": 50000000, "clock": "perf+timer", "requested_hz": 1000,
         "kernel_tick_hz": 250, "reached_hz": 500.0, "samples": 3, "user_samples": 2, "first_sample_ns": 3000000,
         "cpu_ns": 6000000, "user_ns": 2000000, "kernel_ns": 4000000, "program_cpu_ns": 8000000, "coverage": 0.75,
-        "agent_cpu_ns": 9000, "losses": [{"reason": "full", "samples": 2, "cpu_ns": 2000000}], "notices": ["Hello."],
+        "agent_cpu_ns": 9000, "losses": [{"reason": "full", "samples": 2, "cpu_ns": 2000000}], "trace": null,
+        "notices": ["Hello."],
         "ended": true}]})");
     EXPECT_EQ(run("info full.clrscope").output, R"(full.clrscope
 Format version 1, 1 process, 3 samples

@@ -99,7 +99,9 @@ RC_GTEST_PROP(CallTrees, LoseNoCallPastTheLimit, (const std::vector<uint8_t>& st
     const CallsByPath model = run_steps(steps);
     const CallsByPath seen = trace.sums();
     RC_ASSERT(total_of(seen) == total_of(model));
-    for (const auto& [path, count] : seen) RC_ASSERT(path.ends_with('*') || count == model.at(path));
+    for (const auto& [path, count] : seen) {
+        if (!path.ends_with('*')) RC_ASSERT(count == model.at(path));
+    }
 }
 
 TEST(CallTrees, FoldIntoTheRootWhenThereIsNoRoomUnderTheCaller) {
@@ -174,6 +176,15 @@ TEST(CallTrees, SubtractEachCallsProbesFromItAndItsCaller) {
     CallPath* outer = nullptr;
     link_to_callee(*root, method_named("outer"), outer);
     EXPECT_EQ(times.at("outer"), outer->self_ticks.get() - 1000 - 2);
+}
+
+TEST(CallTrees, KeepRoomForWhatComesAfterAPause) {
+    LiveTrace trace({.most_paths = 100});
+    pauses().pause();
+    for (int each = 0; each < 1000; ++each) leave_probe(enter_probe(method_named(std::to_string(each))));
+    pauses().reset();
+    leave_probe(enter_probe(method_named("wanted")));
+    EXPECT_EQ(trace.sums(), (CallsByPath{{"wanted", 1}}));
 }
 
 TEST(CallTrees, StandStillInAPause) {
