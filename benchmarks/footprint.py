@@ -4,6 +4,7 @@ import re
 import statistics
 import time
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 
 from benchmarks.support.load import Load
@@ -106,7 +107,7 @@ def _least_memory(processes: list[Process], seconds: float) -> list[Memory]:
     for _ in range(10):
         looks.append([Memory.of(process.pid) for process in processes])
         time.sleep(seconds / 10)
-    return [min(of_one, key=lambda memory: memory.anonymous) for of_one in zip(*looks)]
+    return [min(of_one, key=attrgetter("anonymous")) for of_one in zip(*looks)]
 
 
 def _disk(seconds: float) -> Table:

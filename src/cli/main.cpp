@@ -46,11 +46,13 @@ void survive_closed_pipes() {
 }
 
 Failure usage_failure(const CLI::App& app, const CLI::ParseError& error) {
-    const auto chosen = app.get_subcommands();
+    std::string chosen;
+    for (auto level = app.get_subcommands(); !level.empty(); level = level[0]->get_subcommands())
+        chosen += " " + level[0]->get_name();
     const auto unknown = app.remaining();
     std::string cause = error.what();
     cause[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(cause[0])));
-    if (!chosen.empty()) return {cause, "See the options with: clrscope " + chosen[0]->get_name() + " --help", true};
+    if (!chosen.empty()) return {cause, "See the options with: clrscope" + chosen + " --help", true};
     if (!unknown.empty()) cause = "'" + unknown[0] + "' is not a command";
     return {cause, "See the commands with: clrscope --help", true};
 }

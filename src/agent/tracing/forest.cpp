@@ -68,7 +68,9 @@ CallPath* Forest::add_callee(CallPath& caller, MethodId method) {
     const auto find_or_add = [&](CallPath& under, MethodId wanted, uint32_t limit) {
         CallPath* callee = nullptr;
         Published<CallPath*>& link = link_to_callee(under, wanted, callee);
-        if (!callee && (callee = add_path(*tree, &under, wanted, limit))) link.set(callee);
+        if (callee) return callee;
+        callee = add_path(*tree, &under, wanted, limit);
+        if (callee) link.set(callee);
         return callee;
     };
     if (!trace_clock.is_running()) return find_or_add(caller, method, plan_.most_paths / 2);
