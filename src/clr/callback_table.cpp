@@ -23,9 +23,10 @@ Argument typed(Argument argument) {
 }
 bool typed(Bool argument) { return is_true(argument); }
 
-// `Arguments` are deduced from the slot that this is stored in.
+// `Arguments` are deduced from the slot that this is stored in. Most fit in one cache line, and are a cycle or two
+// slower across two.
 template <CallbackName name, auto callback, class... Arguments>
-HResult CLRSCOPE_CALL dispatch(com::Object* self, Arguments... arguments) noexcept {
+[[gnu::aligned(64)]] HResult CLRSCOPE_CALL dispatch(com::Object* self, Arguments... arguments) noexcept {
     auto& target = *static_cast<detail::CallbackObject*>(self);
     try {
         if constexpr (std::is_member_function_pointer_v<decltype(callback)>) {
