@@ -18,7 +18,7 @@ KINDS = {
 
 
 def run(quick: bool) -> list[Table]:
-    turns, seconds = (2, 0.001) if quick else (30, 0.05)
+    turns, seconds = (2, 0.001) if quick else (120, 0.05)
     command = [
         str(layout.BUILD / "benchmarks/callback_benchmark"),
         f"--benchmark_repetitions={turns}",
