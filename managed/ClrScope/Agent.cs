@@ -3,7 +3,7 @@ using System;
 using System.Runtime.CompilerServices;
 using System.Text;
 
-#pragma warning disable CS0649 // The agent fills these structs in.
+#pragma warning disable CS0649 // The agent fills these fields in.
 
 namespace ClrScope;
 
@@ -31,9 +31,12 @@ static unsafe class Agent
         public void* Pause, Resume, Locate, ReadPaths, Describe;
     }
 
-    // The agent rewrites this while it records, so it is asked each time. The table itself lasts for good.
+    // On Mono the agent sets this when the class loads.
+    static IntPtr table;
+
+    // On CoreCLR the agent rewrites this while it records, so it is asked each time. The table itself lasts for good.
     [MethodImpl(MethodImplOptions.NoInlining | MethodImplOptions.NoOptimization)]
-    static IntPtr Table() => IntPtr.Zero;
+    static IntPtr Table() => table;
 
     static Functions* Current
     {

@@ -8,7 +8,8 @@ readonly build_packages=(
     g++ cmake ninja-build binutils libcli11-dev libfmt-dev nlohmann-json3-dev libexpected-dev zlib1g-dev libelf-dev
     libdw-dev
 )
-readonly unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev)
+readonly unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libmono-2.0-dev)
+readonly mono_packages=(mono-runtime mono-mcs libmono-system-core4.0-cil libmono-2.0-dev libmono-profiler pkg-config)
 readonly lint_packages=(git clang-format-19 clang-tidy-19 shellcheck black flake8 mypy)
 readonly older_runtimes=(8.0.31 9.0.20)
 
@@ -131,6 +132,7 @@ install_runtime() {
 
 install_runtimes() {
     local version
+    install_packages "${mono_packages[@]}"
     install_sdk
     for version in "${older_runtimes[@]}"; do
         install_runtime "$version"

@@ -28,4 +28,7 @@ private:
     std::atomic<int> rung_ = 0;
 };
 
+// Wakes the thread of the current run. It lasts for good, as probes outlive their runs.
+inline constinit Doorbell run_doorbell;
+
 }  // namespace clrscope::agent

@@ -1,11 +1,34 @@
-// One way of recording this process: by samples or by probes.
+// One way of observing this process: by samples, by call trees or by the values of calls.
 #pragma once
 
 #include <chrono>
+#include <functional>
+#include <memory>
 
-#include "base/failure.h"
+#include "agent/output.h"
+#include "agent/runtime_adapter.h"
+#include "agent/sampling/running_sampler.h"
+#include "agent/unload_gate.h"
 
 namespace clrscope::agent {
+
+constexpr uint64_t never = ~uint64_t{0};
+
+struct RunPlan {
+    channel::Settings settings;
+    bool attached = false;
+    Pid tool = 0;  // none if the program records itself
+};
+
+// What a run lends its recorder.
+struct RunParts {
+    const RunPlan& plan;
+    RuntimeAdapter& runtime;
+    Output& output;
+    UnloadGate& unload_gate;
+    RunningSampler& sampler;
+    std::function<bool()> should_end;
+};
 
 // It is used, and destroyed, by its run's own thread.
 class Recorder {
@@ -16,7 +39,12 @@ public:
     // The longest wait before the next `step`.
     virtual std::chrono::nanoseconds step_interval() const = 0;
     virtual Expected<> step() = 0;
+    virtual bool has_enough() const { return false; }
     virtual Expected<> finish() = 0;
 };
+
+Expected<std::unique_ptr<Recorder>> make_cpu_recorder(RunParts run);
+std::unique_ptr<Recorder> make_trace_recorder(RunParts run);
+std::unique_ptr<Recorder> make_watch_recorder(RunParts run);
 
 }  // namespace clrscope::agent

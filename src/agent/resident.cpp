@@ -29,12 +29,15 @@ void shut_down_at_exit(Resident& resident) {
 
 }  // namespace
 
-bool Resident::start_with_program() {
-    const std::string channel_name = channel::environment_variable(channel::variable::channel);
-    const std::string pattern = channel::environment_variable(channel::variable::output);
-    if (!channel_name.empty() && !start_for_tool(channel_name)) return false;
-    if (channel_name.empty() && !pattern.empty()) {
-        const auto started = start_for_file(pattern);
+StartUp StartUp::in_environment() {
+    return {channel::environment_variable(channel::variable::channel),
+            channel::environment_variable(channel::variable::output), channel::settings_in_environment()};
+}
+
+bool Resident::start_with_program(const StartUp& start_up) {
+    if (!start_up.tool_channel.empty() && !start_for_tool(start_up.tool_channel)) return false;
+    if (start_up.tool_channel.empty() && !start_up.output_pattern.empty()) {
+        const auto started = start_for_file(start_up);
         if (!started) print_failure(started.error());
         if (!started) return false;
     }
@@ -46,10 +49,10 @@ bool Resident::start_for_tool(const std::string& channel_name) {
     return connection && serve(std::move(connection), false);
 }
 
-Expected<> Resident::start_for_file(const std::string& pattern) {
-    const auto settings = channel::parse_settings(channel::settings_in_environment());
+Expected<> Resident::start_for_file(const StartUp& start_up) {
+    const auto settings = channel::parse_settings(start_up.settings);
     if (!settings) return fail(settings.error());
-    return output_to_file(pattern).map(
+    return output_to_file(start_up.output_pattern).map(
         [&](std::unique_ptr<Output>&& output) { start_run({*settings}, std::move(output)); });
 }
 
@@ -92,6 +95,8 @@ bool Resident::serve(Descriptor connection, bool attached) {
 void Resident::start_run(const RunPlan& plan, std::unique_ptr<Output> output) {
     const std::lock_guard starting(starting_);
     if (is_shut_down_) return;
+    if (const auto prepared = runtime_.prepare_for(plan.settings, plan.attached); !prepared)
+        return output->close(prepared.error());
     shut_down_at_exit(*this);
     // Known before it starts, or code could be unloaded under its first samples.
     const auto next = std::make_shared<Run>(runtime_, plan);

@@ -8,13 +8,22 @@
 
 namespace clrscope::agent {
 
+// How a program was told to start.
+struct StartUp {
+    static StartUp in_environment();
+
+    std::string tool_channel;    // of the tool that launched it, which has the last word
+    std::string output_pattern;  // if it is to record itself
+    channel::SettingsText settings;
+};
+
 // It is never destroyed: its thread outlives the runtime and the destructors of static objects.
 class Resident {
 public:
     explicit Resident(RuntimeAdapter& runtime) : runtime_(runtime) {}
 
-    // Does as the environment says. False if the agent is not wanted: its tool has gone, or its settings are wrong.
-    bool start_with_program();
+    // False if the agent is not wanted: its tool has gone, or its settings are wrong.
+    bool start_with_program(const StartUp& start_up);
     // From now on tools can connect.
     bool listen_for_tools();
     // The program is exiting: ends the current run, and starts no other.
@@ -25,7 +34,7 @@ public:
 
 private:
     bool start_for_tool(const std::string& channel_name);
-    Expected<> start_for_file(const std::string& pattern);
+    Expected<> start_for_file(const StartUp& start_up);
     bool serve(Descriptor connection, bool attached);
     void start_run(const RunPlan& plan, std::unique_ptr<Output> output);
 

@@ -6,19 +6,9 @@
 #include <memory>
 #include <mutex>
 
-#include "agent/output.h"
 #include "agent/recorder.h"
-#include "agent/runtime_adapter.h"
-#include "agent/sampling/cpu_sampler.h"
-#include "agent/unload_gate.h"
 
 namespace clrscope::agent {
-
-struct RunPlan {
-    channel::Settings settings;
-    bool attached = false;
-    Pid tool = 0;  // none if the program records itself
-};
 
 class Run : public std::enable_shared_from_this<Run> {
 public:
@@ -33,12 +23,10 @@ public:
     void end_with_program();
 
     // What the runtime's adapter forwards.
-    void thread_started();
+    void thread_started() { sampler_.add_current_thread(); }
     UnloadGate& unload_gate() { return unload_gate_; }
 
 private:
-    class CpuRecorder;
-
     enum class Stage : uint8_t { starting, started, ended };
 
     void execute();
@@ -47,19 +35,16 @@ private:
     void reach(Stage stage);
     bool has_reached(Stage stage, std::chrono::milliseconds within) const;
     bool should_end(Output& output, uint64_t time_limit_ns) const;
-    void publish_sampler(CpuSampler* sampler);
 
     RuntimeAdapter& runtime_;
     const RunPlan plan_;
-    Doorbell drain_now_;
-    UnloadGate unload_gate_{drain_now_};
+    UnloadGate unload_gate_{run_doorbell};
     std::atomic<bool> is_program_exiting_ = false;
     std::unique_ptr<Output> output_;
     mutable std::mutex stage_mutex_;
     mutable std::condition_variable stage_changed_;
     Stage stage_ = Stage::starting;
-    std::mutex sampler_mutex_;
-    CpuSampler* sampler_ = nullptr;
+    RunningSampler sampler_;
 };
 
 }  // namespace clrscope::agent

@@ -10,10 +10,12 @@
 #include "agent/unwind/code_source.h"
 #include "agent/unwind/own_memory.h"
 #include "base/process.h"
+#include "channel/settings.h"
 
 namespace clrscope::agent {
 
 class Selection;
+class TypeSource;
 
 class RuntimeAdapter {
 public:
@@ -23,6 +25,9 @@ public:
     virtual void describe(recording::ProcessRecord& process) const = 0;
     // What the user should know about how this runtime is recorded, or nothing.
     virtual std::string notice() const = 0;
+
+    // Comes before a run, and before its delay. Unless the tool has `attached`, the program has not started yet.
+    virtual Expected<> prepare_for(const channel::Settings& /*settings*/, bool /*attached*/) { return {}; }
 
     // The runtime's events flow for as long as the result lives, and cost the program nothing afterwards.
     virtual Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions,
@@ -34,6 +39,9 @@ public:
                                        const std::function<bool()>& should_end) = 0;
     // Ends all of the runtime's events. A program that is exiting has no use for its former code.
     virtual void stop_rewriting(bool restores_code) = 0;
+
+    // For a watch. It serves between start_rewriting and stop_rewriting.
+    virtual TypeSource& type_source() = 0;
 
     // The system keeps only the first 15 bytes of a name.
     virtual std::string full_thread_name(Pid thread, std::string_view system_name) = 0;

@@ -1,8 +1,7 @@
 // Records exact call trees: has the runtime put probes in, and writes what they count.
-#include "agent/trace_recorder.h"
-
 #include "agent/pauses.h"
 #include "agent/process_writer.h"
+#include "agent/recorder.h"
 #include "agent/tracing/calibration.h"
 #include "agent/tracing/probes.h"
 #include "agent/tracing/selection.h"
@@ -18,14 +17,7 @@ constexpr size_t tree_piece_size = size_t{256} << 10;
 
 class TraceRecorder final : public Recorder {
 public:
-    TraceRecorder(RuntimeAdapter& runtime, Output& output, const channel::TraceSettings& settings, bool attached,
-                  std::function<bool()> should_end)
-        : runtime_(runtime),
-          output_(output),
-          settings_(settings),
-          should_end_(std::move(should_end)),
-          selection_(std::make_shared<Selection>(settings)),
-          process_(encoder_, runtime, attached) {}
+    explicit TraceRecorder(RunParts run) : run_(std::move(run)) {}
 
     ~TraceRecorder() override {
         set_live_forest(nullptr);
@@ -37,17 +29,17 @@ public:
         forest_ = Forest::plant(calibrated_plan(most_paths, !settings_.count_only));
         if (!forest_) return fail("the program has no room for the call trees", "Give a smaller --max-paths.");
         trees_.emplace(*forest_, encoder_, [this](uint32_t thread, std::string_view name) {
-            return runtime_.full_thread_name(static_cast<Pid>(thread), name);
+            return run_.runtime.full_thread_name(static_cast<Pid>(thread), name);
         });
         set_live_forest(forest_);
-        return runtime_.start_rewriting(selection_, should_end_).and_then([this] { return write_all(); });
+        return run_.runtime.start_rewriting(selection_, run_.should_end).and_then([this] { return write_all(); });
     }
 
     std::chrono::nanoseconds step_interval() const override { return std::chrono::milliseconds(50); }
 
     // What is not written now stays in the trees, so a tool that does not read loses nothing.
     Expected<> step() override {
-        return monotonic_ns() - written_at_ns_ >= tree_interval_ns && !output_.is_stalled() ? write_all() : outcome_;
+        return monotonic_ns() - written_at_ns_ >= tree_interval_ns && !run_.output.is_stalled() ? write_all() : outcome_;
     }
 
     Expected<> finish() override {
@@ -90,19 +82,17 @@ private:
     }
 
     Expected<> send() {
-        if (outcome_) outcome_ = output_.write(encoder_.bytes());
+        if (outcome_) outcome_ = run_.output.write(encoder_.bytes());
         encoder_.clear();
-        output_.let_reader_catch_up();
+        run_.output.let_reader_catch_up();
         return outcome_;
     }
 
-    RuntimeAdapter& runtime_;
-    Output& output_;
-    const channel::TraceSettings settings_;
-    const std::function<bool()> should_end_;
-    const std::shared_ptr<Selection> selection_;
+    const RunParts run_;
+    const channel::TraceSettings& settings_ = *run_.plan.settings.trace;
+    const std::shared_ptr<Selection> selection_ = std::make_shared<Selection>(settings_);
     recording::Encoder encoder_;
-    ProcessWriter process_;
+    ProcessWriter process_{encoder_, run_.runtime, run_.plan.attached};
     Forest* forest_ = nullptr;
     std::optional<TreeWriter> trees_;
     Expected<> outcome_;
@@ -113,10 +103,6 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Recorder> make_trace_recorder(RuntimeAdapter& runtime, Output& output,
-                                              const channel::TraceSettings& settings, bool attached,
-                                              std::function<bool()> should_end) {
-    return std::make_unique<TraceRecorder>(runtime, output, settings, attached, std::move(should_end));
-}
+std::unique_ptr<Recorder> make_trace_recorder(RunParts run) { return std::make_unique<TraceRecorder>(std::move(run)); }
 
 }  // namespace clrscope::agent

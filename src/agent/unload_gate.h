@@ -16,11 +16,16 @@ class UnloadGate {
 public:
     explicit UnloadGate(Doorbell& drain_now) : drain_now_(drain_now) {}
 
+    // It holds nothing up except between these two.
+    void close() { note_drained_to(0); }
+    void open() { note_drained_to(~uint64_t{0}); }
+
     // On the program's threads.
     void note_collection() { collected_at_ns_ = monotonic_ns(); }
 
-    void wait_until_code_may_go() {
-        const uint64_t needed_ns = collected_at_ns_;
+    void wait_until_code_may_go() { wait_for_samples_before(collected_at_ns_); }
+
+    void wait_for_samples_before(uint64_t needed_ns) {
         std::unique_lock lock(mutex_);
         const auto is_safe = [&] { return std::max(drained_to_ns_, abandoned_to_ns_) >= needed_ns; };
         if (is_safe()) return;
@@ -49,7 +54,7 @@ private:
     std::atomic<uint64_t> collected_at_ns_ = 0;
     std::mutex mutex_;
     std::condition_variable drained_;
-    uint64_t drained_to_ns_ = 0;
+    uint64_t drained_to_ns_ = ~uint64_t{0};
     uint64_t abandoned_to_ns_ = 0;
 };
 

@@ -58,13 +58,20 @@ Expected<size_t> InputFile::read(std::span<uint8_t> into) {
     return done;
 }
 
-Expected<OutputFile> OutputFile::open(const std::string& path) {
+Expected<OutputFile> OutputFile::open(const std::string& path, Readers readers) {
+    const mode_t mode = readers == Readers::owner ? 0600 : 0666;
     OutputFile file;
     file.path_ = path;
-    file.descriptor_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666));
+    file.descriptor_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, mode));
     file.created_ = static_cast<bool>(file.descriptor_);
     if (!file.created_ && errno == EEXIST) file.descriptor_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
     if (!file.descriptor_) return cannot_write(path, errno);
+    struct stat status{};
+    const bool must_narrow = readers == Readers::owner && fstat(file.descriptor_.get(), &status) == 0 &&
+                             S_ISREG(status.st_mode) && (status.st_mode & 077) != 0;
+    if (must_narrow && fchmod(file.descriptor_.get(), mode) != 0) {
+        return fail("cannot keep others from reading " + path + ": " + system_reason(errno), "Choose a file of your own with -o.");
+    }
     return file;
 }
 

@@ -51,8 +51,10 @@ private:
 
 class OutputFile {
 public:
+    enum class Readers : uint8_t { as_usual, owner };
+
     // Checks that `path` can be written. What it holds is kept until the first write.
-    static Expected<OutputFile> open(const std::string& path);
+    static Expected<OutputFile> open(const std::string& path, Readers readers = Readers::as_usual);
 
     Expected<> write(Bytes bytes);
     // Removes the file if `open` made it and nothing was written.

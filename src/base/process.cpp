@@ -87,9 +87,18 @@ bool is_in_dotnet_sdk(std::string_view path) {
     return !version.empty() && version[0] >= '0' && version[0] <= '9';
 }
 
+bool is_mono_executable(std::string_view path) {
+    const std::string_view name = file_name_of(path);
+    return name == "mono" || name == "mono-sgen" || name == "mono-boehm" || name == "cli";
+}
+
 std::string program_name(const std::vector<std::string>& command_line) {
     if (command_line.empty()) return {};
     std::string executable = assembly_name(command_line[0]).value_or(std::string(file_name_of(command_line[0])));
+    if (is_mono_executable(command_line[0])) {
+        const auto assembly = std::ranges::find_if(command_line, [](auto& word) { return !word.starts_with('-') && assembly_name(word); });
+        return assembly == command_line.end() ? executable : *assembly_name(*assembly);
+    }
     if (executable != "dotnet") return executable;
 
     // dotnet [exec] [--HOST-OPTION VALUE]... ASSEMBLY

@@ -30,8 +30,9 @@ std::chrono::milliseconds age_of(Pid pid);
 bool is_running(Pid pid);
 std::string thread_name_of(Pid pid, Pid thread);
 
-// What users call a .NET program: "app" for both `dotnet app.dll` and `./app`.
+// What users call a .NET program: "app" for `dotnet app.dll`, `mono app.exe` and `./app`.
 std::string program_name(const std::vector<std::string>& command_line);
+bool is_mono_executable(std::string_view path);
 bool is_in_dotnet_sdk(std::string_view path);
 
 // Empty parts are kept, except after a last separator.

@@ -28,14 +28,35 @@ struct TraceSettings {
     auto fields() { return std::tie(includes, excludes, small, count_only, most_paths); }
 };
 
+constexpr uint32_t highest_call_rate = 1'000'000;
+constexpr uint32_t highest_depth = 8;
+constexpr uint32_t highest_item_count = 1000;
+constexpr uint32_t highest_character_count = 10'000;
+
+struct WatchSettings {
+    std::string glob;
+    bool locals = false;
+    uint64_t slower_than_ns = 0;
+    bool threw = false;
+    uint32_t limit = 0;  // 0: none
+    uint32_t calls_a_second = 100;
+    uint32_t depth = 2;
+    uint32_t items = 10;
+    uint32_t characters = 200;
+
+    auto fields() { return std::tie(glob, locals, slower_than_ns, threw, limit, calls_a_second, depth, items, characters); }
+};
+
 struct Settings {
     uint32_t rate_hz = 1000;
     ClockChoice clock = ClockChoice::automatic;
     uint64_t delay_ns = 0;
     uint64_t duration_ns = 0;            // 0: until told to stop
     std::optional<TraceSettings> trace;  // in place of sampling
+    std::optional<WatchSettings> watch;  // in place of both
 
-    auto fields() { return std::tie(rate_hz, clock, delay_ns, duration_ns, trace); }
+    bool needs_probes() const { return trace || watch; }
+    auto fields() { return std::tie(rate_hz, clock, delay_ns, duration_ns, trace, watch); }
 };
 
 // As users write them. An empty one has its default.

@@ -5,6 +5,9 @@ find_package(nlohmann_json REQUIRED)
 # What the commands print, apart from the argument parser so that tests can link it.
 clrscope_component(cli
     SOURCES
+        call_json.cpp
+        call_text.cpp
+        choice_words.cpp
         exporting.cpp
         info.cpp
         json.cpp
@@ -16,11 +19,13 @@ clrscope_component(cli
         report.cpp
         report_json.cpp
         report_text.cpp
+        scalar_text.cpp
         selection.cpp
         summary.cpp
         terminal.cpp
         trace_facts.cpp
         tree_lines.cpp
+        watch_output.cpp
     USES
         clrscope_formats
         clrscope_target
@@ -40,11 +45,13 @@ add_executable(clrscope
     run_command.cpp
     selection_options.cpp
     target_options.cpp
+    watch_command.cpp
 )
 target_link_libraries(clrscope PRIVATE
     clrscope_cli
     CLI11::CLI11
 )
-add_dependencies(clrscope clrscope-agent clrscope-loader)
+add_dependencies(clrscope
+    clrscope-agent clrscope-loader clrscope-mono-host mono-profiler-clrscope mono-profiler-clrscope_loader)
 set_target_properties(clrscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS clrscope RUNTIME DESTINATION bin)

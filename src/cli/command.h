@@ -24,6 +24,7 @@ struct Command {
 Command add_ps_command(CLI::App& app);
 Command add_record_command(CLI::App& app);
 Command add_trace_command(CLI::App& app);
+Command add_watch_command(CLI::App& app);
 Command add_env_command(CLI::App& app);
 Command add_report_command(CLI::App& app);
 Command add_export_command(CLI::App& app);

@@ -7,7 +7,7 @@
 #include "cli/exporting.h"
 #include "cli/recording_options.h"
 #include "cli/terminal.h"
-#include "target/agent_files.h"
+#include "target/mono_launch.h"
 
 namespace clrscope::cli {
 namespace {
@@ -15,6 +15,7 @@ namespace {
 struct EnvOptions {
     std::string output{channel::default_output_pattern};
     bool as_exports = false;
+    bool is_for_mono = false;
     RecordingOptions recording;
 };
 
@@ -22,6 +23,7 @@ constexpr const char* env_examples = R"text(Examples:
   env $(clrscope env record -o app.clrscope) dotnet app.dll
   eval "$(clrscope env record --export -o '/var/tmp/{name}-{pid}.clrscope')"
   env $(clrscope env trace --small) dotnet app.dll
+  eval "$(clrscope env trace --mono --export)"; mono app.exe
   clrscope env record -d 5m > app.env        For systemd's EnvironmentFile or docker's --env-file)text";
 
 Expected<target::Variables> recording_variables(const EnvOptions& options) {
@@ -32,7 +34,9 @@ Expected<target::Variables> recording_variables(const EnvOptions& options) {
     }
     const auto settings = channel::variables_for(options.recording.text);
     if (!settings) return fail(settings.error());
-    return target::agent_variables().map([&](target::Variables variables) {
+    const auto loading = options.is_for_mono ? target::mono_variables(target::mono_agent, options.recording.text.is_trace)
+ : target::agent_variables();
+    return loading.map([&](target::Variables variables) {
         // Absolute, as the program may run in another folder.
         variables.emplace_back(channel::variable::output, std::filesystem::absolute(options.output));
         variables.insert(variables.end(), settings->begin(), settings->end());
@@ -61,6 +65,7 @@ CLI::App& add_mode(CLI::App& env, const char* name, const char* help, EnvOptions
     parser.add_option("-o,--output", options.output, "The recording; {name}, {pid} and {time} are filled in")
         ->type_name("FILE");
     parser.add_flag("--export", options.as_exports, "Print shell commands, quoted for eval");
+    parser.add_flag("--mono", options.is_for_mono, "For Mono, in place of CoreCLR");
     return parser;
 }
 

@@ -19,6 +19,7 @@ constexpr const char* main_examples = R"(Examples:
   clrscope record -- dotnet app.dll            Launch a program and record it
   clrscope record -p 4312 -d 30s               Record a running program for 30 seconds
   clrscope trace -p 4312 -d 5s                 Count and time its calls for 5 seconds
+  clrscope watch Shop.Cart.Add -p 4312         Show the values in one method's calls
   clrscope report app.clrscope                 List its hot methods
   clrscope report app.clrscope --tree          Show its call tree
   clrscope export app.clrscope -o app.folded   Write its stacks for another tool
@@ -31,6 +32,7 @@ std::vector<Command> add_commands(CLI::App& app) {
         add_ps_command(app),
         add_record_command(app),
         add_trace_command(app),
+        add_watch_command(app),
         add_env_command(app),
         add_report_command(app),
         add_export_command(app),

@@ -8,7 +8,7 @@
 
 #include "cli/layout.h"
 #include "cli/quantities.h"
-#include "cli/trace_facts.h"
+#include "cli/choice_words.h"
 
 namespace clrscope::cli {
 namespace {

@@ -27,14 +27,14 @@ ProgressLine::~ProgressLine() {
     if (is_shown_) write_message(erase_line);
 }
 
-void ProgressLine::update(const target::Progress& progress) {
+void ProgressLine::update(const target::Progress& progress, uint64_t file_bytes) {
     if (!is_live_) return;
     const double seconds = std::chrono::duration<double>(progress.recorded).count();
     const std::string of = duration_ns_ == 0 ? "" : " of " + time_text(duration_ns_);
     const std::string text =
         seconds < 0 ? fmt::format("  starting in {:.0f} s", -seconds)
                     : fmt::format("  {:.0f} s{}, {}, {} KB", seconds, of, count_text(progress.samples, counted_),
-                                  count_text((progress.file_bytes + 1023) / 1024));
+                                  count_text((file_bytes + 1023) / 1024));
     write_message(std::string(erase_line) + terminal_.paint(Style::dim, shortened(text, terminal_.width - 1)));
     is_shown_ = true;
 }

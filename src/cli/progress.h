@@ -17,7 +17,7 @@ public:
     ProgressLine(const ProgressLine&) = delete;
     ~ProgressLine();
 
-    void update(const target::Progress& progress);
+    void update(const target::Progress& progress, uint64_t file_bytes);
 
 private:
     Terminal terminal_ = Terminal::of_messages();

@@ -18,7 +18,7 @@ std::string processes_json(const std::vector<DotnetProcess>& processes) {
     for (const DotnetProcess& process : processes) {
         list.push_back({{"pid", process.pid},
                         {"name", process.name},
-                        {"runtime", "CoreCLR"},
+                        {"runtime", process.is_mono ? "Mono" : "CoreCLR"},
                         {"version", process.version.empty() ? Json() : Json(process.version)},
                         {"user", process.user},
                         {"command", process.command_line},
@@ -38,7 +38,7 @@ std::string processes_text(const std::vector<DotnetProcess>& processes, const Te
     Table table({"PID", "User", "Runtime"}, padded("Name") + "Command");
     std::string obstacles;
     for (const DotnetProcess& process : processes) {
-        const std::string runtime = process.version.empty() ? ".NET" : ".NET " + process.version;
+        const std::string runtime = process.is_mono ? "Mono" : process.version.empty() ? ".NET" : ".NET " + process.version;
         table.add({{std::to_string(process.pid), process.user, runtime},
                    shell_command(process.command_line),
                    Style::plain,

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "cli/choice_words.h"
 #include "cli/command.h"
 #include "cli/progress.h"
 #include "cli/record_output.h"
@@ -10,6 +11,7 @@
 #include "cli/summary.h"
 #include "cli/target_options.h"
 #include "target/attach.h"
+#include "target/recorder.h"
 
 namespace clrscope::cli {
 namespace {
@@ -24,6 +26,7 @@ struct RecordOptions {
 
 constexpr const char* record_examples = R"(Examples:
   clrscope record -- dotnet app.dll          From its start to its exit
+  clrscope record -- mono app.exe            The same on Mono
   clrscope record -- dotnet test             With all the .NET processes that it starts
   clrscope record -p 4312 -d 30s             A running program, for 30 seconds
   clrscope record -n app -o app.clrscope     A running program by name, until Ctrl-C)";
@@ -36,12 +39,20 @@ Examples:
   clrscope trace -n app --include 'Shop.*' --small    Every method of a namespace
   clrscope trace --count-only -- dotnet app.dll       Calls without times, which costs less)";
 
+target::Session::MakeReceiver recorders_for(recording::Writer& writer) {
+    return [&writer, symbols = std::make_shared<symbols::SymbolFiles>()](channel::Channel channel, uint32_t number) {
+        return std::make_unique<target::Recorder>(std::move(channel), writer, number, symbols);
+    };
+}
+
 Expected<> record_to_file(target::Session& session, target::Launch* launch, RecordOutput& output,
                           const std::string& subject, const channel::Settings& settings) {
     Expected<> recorded;
     {
         ProgressLine line(subject, settings, launch != nullptr);
-        recorded = session.run(launch, [&](const target::Progress& progress) { line.update(progress); });
+        recorded = session.run(launch, [&](const target::Progress& progress) {
+ line.update(progress, output.writer().size());
+ return true; });
     }
     if (output.writer().size() != 0) {
         if (!std::filesystem::is_regular_file(output.recording())) return recorded;  // a pipe cannot be read back
@@ -52,9 +63,7 @@ Expected<> record_to_file(target::Session& session, target::Launch* launch, Reco
     if (settings.delay_ns != 0)
         return fail("nothing was recorded: it ended during the delay", "Give a shorter --delay.");
     if (session.agent_count() != 0) return fail("nothing was recorded: the program ended as the recording began");
-    return fail("nothing was recorded: the command started no .NET process that loaded the agent",
-                "It needs .NET 8 or later, not NativeAOT, and the CORECLR_ variables that sudo and containers drop. "
-                "Or attach to the running program: clrscope ps");
+    return fail("nothing was recorded: the command started no .NET process that loaded the agent", no_agent_cure);
 }
 
 Expected<int> record_running(const RecordOptions& options, const channel::Settings& settings) {
@@ -67,7 +76,7 @@ Expected<int> record_running(const RecordOptions& options, const channel::Settin
     auto channel = target::attach_to(*pid, options.invocation());
     if (!channel) return fail(channel.error());
     target::Signals signals;
-    target::Session session(output->writer(), settings, signals);
+    target::Session session(recorders_for(output->writer()), settings, signals);
     session.add_agent(std::move(*channel));
     return record_to_file(session, nullptr, *output, program + " (" + std::to_string(*pid) + ")", settings).map([] {
         return 0;
@@ -79,13 +88,13 @@ Expected<int> record_launched(const RecordOptions& options, const channel::Setti
     target::Signals signals;
     auto output = RecordOutput::open(options.output, program_name(command), 0);
     if (!output) return fail(output.error());
-    auto launch = target::recording_plan(options.invocation()).and_then([&](const target::LaunchPlan& plan) {
+    auto launch = target::recording_plan(options.invocation(), settings, command).and_then([&](const target::LaunchPlan& plan) {
         return target::Launch::start(command, plan, signals);
     });
     if (!launch) return fail(launch.error());
 
     const auto recorded = output->name_after(launch->pid()).and_then([&] {
-        target::Session session(output->writer(), settings, signals);
+        target::Session session(recorders_for(output->writer()), settings, signals);
         return record_to_file(session, &*launch, *output, shell_command(command), settings);
     });
     launch->stop_listening();

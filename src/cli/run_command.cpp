@@ -20,6 +20,7 @@ struct RunOptions {
     std::string class_id;
     std::string client_data;
     std::string client_data_file;
+    std::string mono_options;
 
     target::Invocation invocation() const {
         return "clrscope run --profiler " + shell_quoted(profiler) +
@@ -30,7 +31,8 @@ struct RunOptions {
 constexpr const char* run_examples = R"(Examples:
   clrscope run --profiler libmine.so -- dotnet app.dll             From its start, with its .NET children
   clrscope run --profiler libmine.so -p 4312 --client-data fast    Attach, and pass the profiler some text
-  clrscope run --profiler Theirs.so --clsid GUID -n app            One that was not built on clrscope)";
+  clrscope run --profiler Theirs.so --clsid GUID -n app            One that was not built on clrscope
+  clrscope run --profiler libmono-profiler-mine.so -- mono app.exe    A module for Mono)";
 
 void print_loaded(const target::ProfilerFile& profiler, const std::string& process) {
     write_message(harmless("Loaded " + std::string(file_name_of(profiler.path)) + " into " + process + ".") + "\n");
@@ -85,6 +87,11 @@ public:
     // Returns whether the run was a success, and says why not if that is still to be said.
     bool conclude() const {
         if (has_loaded_ || !causes_.empty()) return causes_.empty();
+        if (!profiler_.mono_name.empty()) {
+            print_failure({"the command started no Mono that tried to load the module",
+                           "It must keep MONO_ENV_OPTIONS and LD_LIBRARY_PATH, which sudo and containers drop."});
+            return false;
+        }
         print_failure(declined_.value_or(
             Failure{"the command started no .NET process that tried to load the profiler",
                     "It needs a program that is not NativeAOT, has diagnostics on, can read clrscope's lib folder, and "
@@ -100,7 +107,8 @@ private:
 };
 
 Expected<int> run_launched(const RunOptions& options, const target::ProfilerFile& profiler, const Arguments& command) {
-    const auto plan = target::profiler_plan(profiler, options.invocation());
+    const auto plan = profiler.mono_name.empty() ? target::profiler_plan(profiler, options.invocation())
+ : target::mono_module_plan(profiler, options.mono_options, command, options.invocation());
     if (!plan) return fail(plan.error());
     target::Signals signals;
     auto launch = target::Launch::start(command, *plan, signals);
@@ -110,6 +118,16 @@ Expected<int> run_launched(const RunOptions& options, const target::ProfilerFile
     const int code = target::follow_loading(*launch, signals, profiler,
                                             [&](const target::LoadOutcome& outcome) { tally.add(outcome); });
     return !tally.conclude() && code == 0 ? 1 : code;
+}
+
+Expected<> check_suits_runtime(const RunOptions& options, const target::ProfilerFile& profiler, const Arguments& command) {
+    if (profiler.mono_name.empty()) {
+        if (options.mono_options.empty()) return {};
+        return fail_usage("--options is for a Mono module", "Give this profiler its settings in environment variables.");
+    }
+    if (!options.class_id.empty()) return fail_usage("a Mono module has no class id", "Leave out --clsid.");
+    if (!command.empty()) return {};
+    return fail("Mono cannot load a module into a running program", "Launch it here: " + options.invocation() + " -- mono app.exe");
 }
 
 Expected<int> run_profiler(const RunOptions& options, const Arguments& command) {
@@ -125,7 +143,9 @@ Expected<int> run_profiler(const RunOptions& options, const Arguments& command) 
                           "Give the profiler of a launched program its settings in environment variables.");
     }
     return target::inspect_profiler(options.profiler, class_id).and_then([&](const target::ProfilerFile& profiler) {
+        return check_suits_runtime(options, profiler, command).and_then([&] {
         return command.empty() ? run_attached(options, profiler) : run_launched(options, profiler, command);
+        });
     });
 }
 
@@ -145,6 +165,7 @@ Command add_run_command(CLI::App& app) {
     parser.add_option("--client-data-file", options->client_data_file, "On attach, pass it the bytes of this file")
         ->type_name("FILE")
         ->excludes(text);
+    parser.add_option("--options", options->mono_options, "For a Mono module, what follows --profile=NAME:")->type_name("TEXT");
     parser.footer(run_examples);
     return {&parser, [options](const Arguments& after_dashes) { return run_profiler(*options, after_dashes); }};
 }

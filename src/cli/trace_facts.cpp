@@ -8,6 +8,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "cli/choice_words.h"
 #include "cli/quantities.h"
 #include "cli/terminal.h"
 
@@ -16,26 +17,6 @@ namespace {
 
 using recording::Skip;
 using recording::TracingRecord;
-
-struct SkipWords {
-    const char* key;
-    const char* phrase;  // after a count
-};
-
-SkipWords words_for(Skip skip) {
-    switch (skip) {
-        case Skip::small: return {"small", "too small (--small traces them)"};
-        case Skip::excluded: return {"excluded", "excluded"};
-        case Skip::opted_out: return {"dont_trace", "marked [DontTrace]"};
-        case Skip::tail_call: return {"tail_call", "with a tail call or jmp"};
-        case Skip::runtime_async: return {"runtime_async", "runtime-async"};
-        case Skip::intrinsic: return {"intrinsic", "that the JIT replaces"};
-        case Skip::runtime_internal: return {"runtime_internal", "that the runtime itself calls"};
-        case Skip::collectible: return {"collectible", "in collectible assemblies (trace those from launch)"};
-        case Skip::not_rewritable: return {"not_rewritable", "that could not be rewritten"};
-    }
-    return {"other", "for another reason"};
-}
 
 void add_patterns(std::vector<recording::Pattern>& all, const std::vector<recording::Pattern>& more) {
     for (const recording::Pattern& pattern : more) {
@@ -165,13 +146,6 @@ Json trace_json(const profile::Process& process) {
             {"subtracted_ns", trace.subtracted_ns},
             {"max_paths", trace.most_paths},
             {"truncated", trace.is_truncated}};
-}
-
-std::string advice_on_glob(const std::string& glob) {
-    if (glob.starts_with('*') && glob.ends_with('*'))
-        return "A GLOB has no parameters or generic arguments, and its case matters.";
-    const std::string wider = (glob.starts_with('*') ? "" : "*") + glob + (glob.ends_with('*') ? "" : "*");
-    return "A GLOB must match all of Namespace.Type.Method: try " + shell_quoted(wider) + ".";
 }
 
 }  // namespace clrscope::cli

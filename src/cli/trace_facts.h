@@ -19,6 +19,4 @@ std::vector<std::pair<std::string, std::string>> trace_details(const profile::Pr
 // Null for a sampled process.
 Json trace_json(const profile::Process& process);
 
-std::string advice_on_glob(const std::string& glob);
-
 }  // namespace clrscope::cli

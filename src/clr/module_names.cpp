@@ -7,12 +7,8 @@
 namespace clrscope::clr {
 namespace {
 
-// The runtime has checked the image's headers, and nothing is read that they do not describe.
 Expected<metadata::Tables> tables_at(Address base, metadata::Layout layout) {
-    constexpr std::size_t longest_headers = 4096;
-    const auto* const start = reinterpret_cast<const std::uint8_t*>(base);
-    return metadata::image_size({start, longest_headers}, layout)
-        .and_then([&](std::size_t size) { return metadata::PeImage::parse({start, size}, layout); })
+    return metadata::PeImage::loaded_at(reinterpret_cast<const std::uint8_t*>(base), layout)
         .and_then(&metadata::PeImage::metadata)
         .and_then(metadata::Tables::parse);
 }

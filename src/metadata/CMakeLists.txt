@@ -1,5 +1,5 @@
 clrscope_component(metadata
     SOURCES
-        cursor.cpp describe.cpp display_name.cpp generated_name.cpp nesting.cpp pe_image.cpp schema.cpp
-        signature_parser.cpp table_names.cpp tables.cpp type_speller.cpp
+        cursor.cpp describe.cpp display_name.cpp enum_members.cpp generated_name.cpp nesting.cpp pe_image.cpp
+        schema.cpp signature_parser.cpp table_names.cpp tables.cpp type_lookup.cpp type_speller.cpp
     USES clrscope_base)

@@ -133,6 +133,15 @@ std::optional<uint32_t> source_of_move_next(const NameSource& source, uint32_t t
     return owner ? source_of_state_machine(source, *owner) : std::nullopt;
 }
 
+bool is_async(const NameSource& source, uint32_t token) {
+    return compiler_attribute(source, token, "AsyncStateMachineAttribute").has_value();
+}
+
+bool is_iterator(const NameSource& source, uint32_t token) {
+    return compiler_attribute(source, token, "IteratorStateMachineAttribute") ||
+           compiler_attribute(source, token, "AsyncIteratorStateMachineAttribute");
+}
+
 Expected<std::string> metadata_type_name(const NameSource& source, uint32_t type_def) {
     const auto nesting = nesting_of(source, type_def);
     if (!nesting) return fail(nesting.error());

@@ -24,6 +24,10 @@ Expected<MethodDescription> describe_method(const NameSource& source, uint32_t t
 // If the method is the MoveNext of an async method or an iterator, the method that the programmer wrote.
 std::optional<uint32_t> source_of_move_next(const NameSource& source, uint32_t token);
 
+// By the attribute that a compiler gives the method that the programmer wrote. An async iterator is an iterator.
+bool is_async(const NameSource& source, uint32_t token);
+bool is_iterator(const NameSource& source, uint32_t token);
+
 // "System.Collections.Generic.Dictionary`2+Enumerator"
 Expected<std::string> metadata_type_name(const NameSource& source, uint32_t type_def);
 

@@ -71,6 +71,11 @@ Expected<PeImage> PeImage::parse(Bytes image, Layout layout) {
     return parsed;
 }
 
+Expected<PeImage> PeImage::loaded_at(const uint8_t* start, Layout layout) {
+    constexpr size_t longest_headers = 4096;
+    return image_size({start, longest_headers}, layout).and_then([&](size_t size) { return parse({start, size}, layout); });
+}
+
 Bytes PeImage::from(uint32_t rva) const {
     for (Cursor headers(sections_); !headers.rest().empty();) {
         const Section section = take_section(headers);
@@ -113,11 +118,9 @@ Expected<Bytes> PeImage::metadata() const {
     return *bytes;
 }
 
-std::string PeImage::pdb_id() const {
-    constexpr uint32_t code_view = 2;
+std::vector<PeImage::DebugEntry> PeImage::debug_entries(uint32_t wanted_type) const {
     constexpr uint16_t portable_version = 0x504d;
-    // A ReadyToRun image lists the PDB of its native code before that of its IL, so the last one counts.
-    std::string id;
+    std::vector<DebugEntry> found;
     for (Cursor entries(at(directory(Directory::debug)).value_or(Bytes{}), 0); !entries.rest().empty();) {
         entries.skip(4);
         const uint32_t stamp = entries.u32();
@@ -127,14 +130,29 @@ std::string PeImage::pdb_id() const {
         const uint32_t size = entries.u32();
         const uint32_t rva = entries.u32();
         entries.skip(4);
-        if (entries.failed() || type != code_view) continue;
-        Cursor data(at({rva, size}).value_or(Bytes{}));
+        if (!entries.failed() && type == wanted_type) found.push_back({stamp, is_portable, at({rva, size}).value_or(Bytes{})});
+    }
+    return found;
+}
+
+std::string PeImage::pdb_id() const {
+    constexpr uint32_t code_view = 2;
+    // A ReadyToRun image lists the PDB of its native code before that of its IL, so the last one counts.
+    std::string id;
+    for (const DebugEntry& entry : debug_entries(code_view)) {
+        Cursor data(entry.data);
         if (text_of(data.take(4)) != "RSDS") continue;
         const std::string guid = data.guid();
         const uint32_t age = data.u32();
-        if (!data.failed()) id = guid + '-' + hex_word(is_portable ? stamp : age);
+        if (!data.failed()) id = guid + '-' + hex_word(entry.is_portable ? entry.stamp : age);
     }
     return id;
+}
+
+Bytes PeImage::embedded_pdb() const {
+    constexpr uint32_t embedded_portable_pdb = 17;
+    const std::vector<DebugEntry> entries = debug_entries(embedded_portable_pdb);
+    return entries.empty() ? Bytes() : entries.front().data;
 }
 
 Expected<size_t> image_size(Bytes first_page, Layout layout) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/failure.h"
 #include "base/file.h"
@@ -34,6 +35,8 @@ class PeImage {
 public:
     // Also takes images without metadata, such as composite ReadyToRun images.
     static Expected<PeImage> parse(Bytes image, Layout layout);
+    // For an image that a runtime has loaded, and whose headers it has checked.
+    static Expected<PeImage> loaded_at(const uint8_t* start, Layout layout);
 
     // In ReadyToRun images for other systems than Windows, the code is XORed with a value for that system.
     uint16_t machine() const { return machine_; }
@@ -50,8 +53,18 @@ public:
     Expected<Bytes> metadata() const;
     // The PDB's GUID, a dash, and its time stamp (a Windows PDB's age) in eight hex digits. Empty if there is none.
     std::string pdb_id() const;
+    // Compressed, behind its own header. Empty if there is none.
+    Bytes embedded_pdb() const;
 
 private:
+    struct DebugEntry {
+        uint32_t stamp = 0;
+        bool is_portable = false;
+        Bytes data;
+    };
+
+    std::vector<DebugEntry> debug_entries(uint32_t wanted_type) const;
+
     friend Expected<size_t> image_size(Bytes first_page, Layout layout);
 
     Bytes image_;

@@ -100,6 +100,13 @@ constexpr auto rows = [] {
     define(generic_param, u16, u16, type_or_method_def, string);
     define(method_spec, method_def_or_ref, blob);
     define(generic_param_constraint, index<generic_param>, type_def_or_ref);
+    define(document, blob, guid, blob, guid);
+    define(method_debug_information, index<document>, blob);
+    // A PDB's lists have no table of pointers.
+    define(local_scope, index<method_def>, index<import_scope>, index<local_variable>, index<local_constant>, u32, u32);
+    define(local_variable, u16, u16, string);
+    define(local_constant, string, blob);
+    define(import_scope, index<import_scope>, blob);
     return all;
 }();
 

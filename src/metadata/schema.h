@@ -9,7 +9,8 @@
 
 namespace clrscope::metadata {
 
-constexpr size_t table_count = static_cast<size_t>(Table::generic_param_constraint) + 1;
+constexpr size_t assembly_table_count = static_cast<size_t>(Table::generic_param_constraint) + 1;
+constexpr size_t table_count = static_cast<size_t>(Table::import_scope) + 1;
 constexpr size_t most_columns = 9;
 
 struct ColumnType {
@@ -41,7 +42,11 @@ constexpr Column type_ref_name{Table::type_ref, 1};
 constexpr Column type_ref_namespace{Table::type_ref, 2};
 constexpr Column type_def_name{Table::type_def, 1};
 constexpr Column type_def_namespace{Table::type_def, 2};
+constexpr Column type_def_extends{Table::type_def, 3};
+constexpr Column type_def_fields{Table::type_def, 4};
 constexpr Column type_def_methods{Table::type_def, 5};
+constexpr Column field_name{Table::field, 1};
+constexpr Column field_signature{Table::field, 2};
 constexpr Column method_rva{Table::method_def, 0};
 constexpr Column method_impl_flags{Table::method_def, 1};
 constexpr Column method_name{Table::method_def, 3};
@@ -49,19 +54,32 @@ constexpr Column method_signature{Table::method_def, 4};
 constexpr Column method_params{Table::method_def, 5};
 constexpr Column param_flags{Table::param, 0};
 constexpr Column param_sequence{Table::param, 1};
+constexpr Column param_name{Table::param, 2};
 constexpr Column member_ref_parent{Table::member_ref, 0};
 constexpr Column member_ref_name{Table::member_ref, 1};
+constexpr Column constant_parent{Table::constant, 1};
+constexpr Column constant_value{Table::constant, 2};
 constexpr Column attribute_parent{Table::custom_attribute, 0};
 constexpr Column attribute_constructor{Table::custom_attribute, 1};
 constexpr Column attribute_value{Table::custom_attribute, 2};
+constexpr Column stand_alone_signature{Table::stand_alone_sig, 0};
 constexpr Column type_spec_signature{Table::type_spec, 0};
 constexpr Column assembly_name{Table::assembly, 7};
+constexpr Column assembly_ref_name{Table::assembly_ref, 6};
+constexpr Column exported_type_name{Table::exported_type, 2};
+constexpr Column exported_type_namespace{Table::exported_type, 3};
+constexpr Column exported_type_home{Table::exported_type, 4};
 constexpr Column nested_type{Table::nested_class, 0};
 constexpr Column nested_enclosing{Table::nested_class, 1};
 constexpr Column generic_param_number{Table::generic_param, 0};
 constexpr Column generic_param_owner{Table::generic_param, 2};
 constexpr Column generic_param_name{Table::generic_param, 3};
 constexpr Column method_spec_method{Table::method_spec, 0};
+constexpr Column local_scope_method{Table::local_scope, 0};
+constexpr Column local_scope_variables{Table::local_scope, 2};
+constexpr Column local_variable_flags{Table::local_variable, 0};
+constexpr Column local_variable_number{Table::local_variable, 1};
+constexpr Column local_variable_name{Table::local_variable, 2};
 }  // namespace columns
 
 }  // namespace clrscope::metadata

@@ -37,6 +37,14 @@ Expected<TypeEntry> TableNames::type_ref(uint32_t token) const {
     return type;
 }
 
+bool TableNames::is_value_type(uint32_t type_def) const {
+    const auto name_of = [this](uint32_t token) {
+        return (table_of(token) == Table::type_ref ? type_ref(token) : this->type_def(token)).value_or(TypeEntry{}).full_name();
+    };
+    const std::string base = name_of(tables_.token(columns::type_def_extends, row_of(type_def)));
+    return base == "System.Enum" || (base == "System.ValueType" && name_of(type_def) != "System.Enum");
+}
+
 Expected<Bytes> TableNames::type_spec(uint32_t token) const {
     const auto signature = tables_.blob(columns::type_spec_signature, row_of(token));
     if (!tables_.has(Table::type_spec, token) || !signature) return unreadable("type", token);

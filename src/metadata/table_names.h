@@ -11,6 +11,7 @@ public:
     explicit TableNames(const Tables& tables) : tables_(tables) {}
 
     const Tables& tables() const { return tables_; }
+    bool is_value_type(uint32_t type_def) const;
 
     Expected<TypeEntry> type_def(uint32_t token) const override;
     Expected<TypeEntry> type_ref(uint32_t token) const override;

@@ -60,8 +60,10 @@ Expected<Tables> Tables::parse(Bytes metadata) {
         if (name == "#Strings") tables.strings_ = stream;
         if (name == "#Blob") tables.blobs_ = stream;
         if (name == "#GUID") tables.guids_ = stream;
+        if (name == "#Pdb") tables.pdb_ = stream;
         if (name == "#JTD") is_minimal_delta = true;
     }
+    tables.count_rows_in_assembly();
     const auto located = tables.locate_rows(table_stream, is_minimal_delta);
     if (!located) return fail(located.error());
     return tables;
@@ -77,7 +79,7 @@ Expected<> Tables::locate_rows(Bytes stream, bool all_indexes_are_wide) {
         const uint32_t count = (present >> table & 1) != 0 ? cursor.u32() : 0;
         if (count > most_rows) return damaged("a table has more rows than a token can number");
         // Tables from later standards come last, so their sizes need not be known.
-        if (table < table_count) tables_[table].count = count;
+        if (table < (pdb_.empty() ? assembly_table_count : table_count)) tables_[table].count = count;
     }
     if ((heap_flags & extra_word) != 0) cursor.skip(4);
 
@@ -95,8 +97,20 @@ Expected<> Tables::locate_rows(Bytes stream, bool all_indexes_are_wide) {
     return {};
 }
 
+void Tables::count_rows_in_assembly() {
+    constexpr size_t id_and_entry_point = 24;
+    Cursor cursor(pdb_, id_and_entry_point);
+    const uint64_t referred_to = cursor.number(8);
+    for (size_t table = 0; table < assembly_table_count; ++table) {
+        if ((referred_to >> table & 1) != 0) tables_[table].count_in_assembly = cursor.u32();
+    }
+}
+
 bool Tables::is_wide(const ColumnType& type, uint8_t heap_flags) const {
-    const auto overflows = [&](Table table) { return row_count(table) >> (16 - type.tag_bits()) != 0; };
+    const auto overflows = [&](Table table) {
+        const auto index = static_cast<size_t>(table);
+        return index < table_count && (tables_[index].count | tables_[index].count_in_assembly) >> (16 - type.tag_bits()) != 0;
+    };
     switch (type.kind) {
         case ColumnType::Kind::u16: return false;
         case ColumnType::Kind::u32: return true;
@@ -122,6 +136,13 @@ Expected<std::string> Tables::mvid() const {
     std::string text = heap.guid();
     if (heap.failed()) return damaged("it has no MVID");
     return text;
+}
+
+std::string Tables::pdb_id() const {
+    Cursor id(pdb_);
+    const std::string guid = id.guid();
+    const uint32_t stamp = id.u32();
+    return id.failed() ? "" : guid + '-' + hex_word(stamp);
 }
 
 uint32_t Tables::row_count(Table table) const {

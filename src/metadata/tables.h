@@ -23,6 +23,8 @@ public:
     Expected<std::string> assembly_name() const;
     // "01234567-89ab-cdef-0123-456789abcdef"
     Expected<std::string> mvid() const;
+    // Of a portable PDB, as PeImage::pdb_id gives it. Empty for an assembly.
+    std::string pdb_id() const;
 
     uint32_t row_count(Table table) const;
     bool has(Table table, uint32_t token) const;
@@ -46,11 +48,13 @@ private:
     struct Rows {
         Bytes bytes;
         uint32_t count = 0;
+        uint32_t count_in_assembly = 0;  // a PDB refers to its assembly's rows
         uint8_t size = 0;
         std::array<uint8_t, most_columns + 1> offsets{};
     };
 
     Expected<> locate_rows(Bytes stream, bool all_indexes_are_wide);
+    void count_rows_in_assembly();
     bool is_wide(const ColumnType& type, uint8_t heap_flags) const;
 
     std::array<Rows, table_count> tables_;
@@ -58,6 +62,7 @@ private:
     Bytes strings_;
     Bytes blobs_;
     Bytes guids_;
+    Bytes pdb_;
 };
 
 }  // namespace clrscope::metadata

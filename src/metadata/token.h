@@ -52,6 +52,13 @@ enum class Table : uint8_t {
     generic_param,
     method_spec,
     generic_param_constraint,
+    // Those of a portable PDB.
+    document = 0x30,
+    method_debug_information,
+    local_scope,
+    local_variable,
+    local_constant,
+    import_scope,
 };
 
 constexpr Table table_of(uint32_t token) { return static_cast<Table>(token >> 24); }

@@ -54,6 +54,13 @@ std::string_view keyword_of(CallingConvention convention) {
 
 }  // namespace
 
+std::optional<std::string_view> keyword_for(std::string_view full_name) {
+    constexpr std::string_view system = "System.";
+    if (!full_name.starts_with(system)) return std::nullopt;
+    const auto keyword = std::ranges::find(keywords, full_name.substr(system.size()), &Keyword::system_type);
+    return keyword == keywords.end() ? std::nullopt : std::optional(keyword->text);
+}
+
 std::string array_name(std::string item, uint32_t rank, bool is_vector) {
     // C# puts the outermost array's brackets first: int[][,] is a vector of matrices.
     size_t place = item.size();

@@ -22,6 +22,9 @@ struct SpellingScope {
     bool with_namespaces = false;
 };
 
+// `int` for System.Int32.
+std::optional<std::string_view> keyword_for(std::string_view full_name);
+
 // `int[]`, `int[,]`, or `int[*]` for one dimension with a lower bound.
 std::string array_name(std::string item, uint32_t rank, bool is_vector);
 

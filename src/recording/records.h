@@ -26,10 +26,10 @@ struct ProcessRecord {
     uint32_t parent_pid = 0;
     std::string name;  // the entry assembly's, or the executable's
     std::vector<std::string> command_line;
-    std::string runtime;          // "CoreCLR"
+    std::string runtime;          // "CoreCLR" or "Mono"
     std::string runtime_version;  // "10.0.1"
     std::string platform;         // "linux-x64"
-    std::string gc_mode;          // "workstation" or "server"
+    std::string gc_mode;          // "workstation" or "server"; on Mono "sgen"
     uint32_t processors = 0;
     bool attached = false;  // as opposed to recorded from its start
     uint64_t start_unix_ns = 0;
@@ -199,6 +199,8 @@ enum class Skip : uint32_t {
     runtime_internal = 7,
     collectible = 8,
     not_rewritable = 9,
+    precompiled = 10,
+    not_prepared = 11,
 };
 
 constexpr bool is_by_choice(Skip skip) { return skip <= Skip::opted_out; }

@@ -2,5 +2,5 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libelf libdw)
 
 clrscope_component(symbols
-    SOURCES demangle.cpp elf_file.cpp symbol_files.cpp symbol_table.cpp
-    USES clrscope_recording PkgConfig::elfutils)
+    SOURCES demangle.cpp elf_file.cpp portable_pdb.cpp symbol_files.cpp symbol_table.cpp
+    USES clrscope_metadata clrscope_recording PkgConfig::elfutils)

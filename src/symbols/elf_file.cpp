@@ -108,6 +108,22 @@ std::optional<bool> ElfFile::exports(std::string_view name) const {
     return has_table ? std::optional(found) : std::nullopt;
 }
 
+std::vector<std::string> ElfFile::exports_starting_with(std::string_view prefix) const {
+    std::vector<std::string> names;
+    visit_symbols(elf_.get(), SHT_DYNSYM, [&](const GElf_Sym& symbol, std::string_view name) {
+        if (name.starts_with(prefix) && symbol.st_shndx != SHN_UNDEF) names.emplace_back(name);
+    });
+    return names;
+}
+
+bool ElfFile::imports(std::string_view name) const {
+    bool found = false;
+    visit_symbols(elf_.get(), SHT_DYNSYM, [&](const GElf_Sym& symbol, std::string_view its) {
+        found |= its == name && symbol.st_shndx == SHN_UNDEF;
+    });
+    return found;
+}
+
 std::string ElfFile::build_id() const {
     const void* id = nullptr;
     const ssize_t size = dwelf_elf_gnu_build_id(elf_.get(), &id);

@@ -46,6 +46,9 @@ public:
     std::optional<Segments> segments() const;
     // Whether .dynsym defines it. Nothing for a file without section headers.
     std::optional<bool> exports(std::string_view name) const;
+    std::vector<std::string> exports_starting_with(std::string_view prefix) const;
+    // Whether .dynsym wants it from another module.
+    bool imports(std::string_view name) const;
 
     // In hex, or empty.
     std::string build_id() const;

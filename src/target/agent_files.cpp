@@ -10,10 +10,10 @@
 namespace clrscope::target {
 namespace {
 
-Expected<std::string> installed_library(const std::string& name) {
+Expected<std::string> installed_library(const std::string& name, const std::string& file) {
     std::error_code error;
     const auto prefix = std::filesystem::read_symlink(proc_path(0, "exe"), error).parent_path().parent_path();
-    const auto path = prefix / CLRSCOPE_AGENT_FOLDER / ("libclrscope-" + name + ".so");
+    const auto path = prefix / CLRSCOPE_AGENT_FOLDER / file;
     if (std::filesystem::is_regular_file(path, error)) return path.string();
     return fail("the " + name + " is missing: there is no " + path.string(),
                 "Move or copy an installation as a whole, with both its bin and lib folders.");
@@ -21,8 +21,12 @@ Expected<std::string> installed_library(const std::string& name) {
 
 }  // namespace
 
-Expected<std::string> agent_path() { return installed_library("agent"); }
-Expected<std::string> loader_path() { return installed_library("loader"); }
+Expected<std::string> agent_path() { return installed_library("agent", "libclrscope-agent.so"); }
+Expected<std::string> loader_path() { return installed_library("loader", "libclrscope-loader.so"); }
+
+Expected<std::string> mono_module_path(const std::string& module) {
+    return installed_library("module for Mono", "libmono-profiler-" + module + ".so");
+}
 
 Variables profiler_variables(const std::string& class_id, const std::string& path, const std::string& first) {
     // The last is set even without a loader, as another profiler may have left it in the environment.

@@ -13,6 +13,11 @@ using Variables = std::vector<std::pair<std::string, std::string>>;
 
 Expected<std::string> agent_path();
 Expected<std::string> loader_path();
+// Of what Mono loads for `--profile=MODULE`.
+Expected<std::string> mono_module_path(const std::string& module);
+
+constexpr const char* mono_agent = "clrscope";
+constexpr const char* mono_loader = "clrscope_loader";
 
 // The runtime opens `first`, which is the profiler at `path` or else the loader.
 Variables profiler_variables(const std::string& class_id, const std::string& path, const std::string& first);

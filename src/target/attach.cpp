@@ -2,6 +2,7 @@
 #include "target/attach.h"
 
 #include <cstdlib>
+#include <thread>
 
 #include "channel/rendezvous.h"
 #include "target/agent_files.h"
@@ -61,15 +62,16 @@ Failure explain_absent_agent(Pid pid, HResult code, const std::string& agent, co
 
 }  // namespace
 
-Descriptor connect_to_resident(Pid pid) {
-    Descriptor socket = connect_to(channel::resident_socket_name(pid));
-    return socket && peer_of(socket).pid == pid ? std::move(socket) : Descriptor();
-}
-
 Expected<channel::Channel> attach_to(Pid pid, const Invocation& invocation) {
     const auto agent = agent_path();
     if (!agent) return fail(agent.error());
-    if (Descriptor resident = connect_to_resident(pid)) return greet_resident(pid, std::move(resident), invocation);
+    // In `mono app.exe & clrscope record -p $!` nothing tells yet which runtime it is.
+    for (;; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
+        const bool has_started = !is_starting(pid) || runs_coreclr(pid) || runs_mono(pid);
+        if (Descriptor resident = connect_to_resident(pid)) return greet_resident(pid, std::move(resident), invocation);
+        if (has_started) break;
+    }
+    if (runs_mono(pid) && !runs_coreclr(pid)) return fail(explain_unreachable(pid, invocation));
     const auto code = request_attach(pid, {Guid(CLRSCOPE_AGENT_CLASS_ID), *agent}, invocation);
     // Even after a failure: another tool, or the program as it started, may have loaded the agent first.
     if (Descriptor resident = connect_to_resident(pid)) return greet_resident(pid, std::move(resident), invocation);

@@ -9,7 +9,4 @@ namespace clrscope::target {
 // The agent has said hello, is free, and waits for Start.
 Expected<channel::Channel> attach_to(Pid pid, const Invocation& invocation);
 
-// None if the process holds no agent.
-Descriptor connect_to_resident(Pid pid);
-
 }  // namespace clrscope::target

@@ -15,18 +15,20 @@ constexpr auto time_to_die = 1s;
 
 }  // namespace
 
+bool is_starting(Pid pid) { return is_running(pid) && age_of(pid) < start_up_time; }
+
 Expected<HResult> request_attach(Pid pid, const AttachRequest& request, const Invocation& invocation) {
     for (;; std::this_thread::sleep_for(10ms)) {
-        const bool is_starting = is_running(pid) && age_of(pid) < start_up_time;
+        const bool is_young = is_starting(pid);
         const Descriptor diagnostics = connect_to_diagnostics(pid);
-        if (!diagnostics && is_starting) continue;
+        if (!diagnostics && is_young) continue;
         if (!diagnostics) return fail(explain_unreachable(pid, invocation));
         // The runtime itself heeds the switch for profilers only at start-up.
         if (auto switched_off = explain_switched_off(pid, invocation)) return fail(*switched_off);
 
         const auto code = attach_profiler(diagnostics, request, after(longest_wait_for_answer));
         if (!code) return fail(explain_no_answer(pid, invocation));
-        if (!is_starting || (*code != HResult::runtime_uninitialized && *code != HResult::not_yet_available))
+        if (!is_young || (*code != HResult::runtime_uninitialized && *code != HResult::not_yet_available))
             return *code;
     }
 }

@@ -11,6 +11,9 @@ constexpr std::chrono::seconds longest_wait_for_answer{10};
 // The runtime's answer whenever dlopen fails.
 constexpr auto module_not_found = static_cast<HResult>(0x8007007E);
 
+// It is so young that its runtime may not have started yet.
+bool is_starting(Pid pid);
+
 // Gives the runtime's answer, which may be a refusal. Waits for a runtime that is still starting.
 Expected<HResult> request_attach(Pid pid, const AttachRequest& request, const Invocation& invocation);
 

@@ -6,7 +6,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 
+#include "channel/rendezvous.h"
+#include "target/agent_files.h"
 #include "target/diagnostics.h"
 
 namespace clrscope::target {
@@ -14,10 +17,15 @@ namespace {
 
 constexpr std::chrono::milliseconds longest_wait_for_identity{500};
 
-// Anyone may read thread names, and they also give away a single-file app, which has no libcoreclr.so.
-bool has_runtime_threads(Pid pid) {
-    return std::ranges::any_of(thread_ids_of(pid),
-                               [&](Pid thread) { return thread_name_of(pid, thread).starts_with(".NET "); });
+bool has_thread(Pid pid, std::string_view start_of_name) {
+    return std::ranges::any_of(thread_ids_of(pid), [&](Pid thread) { return thread_name_of(pid, thread).starts_with(start_of_name); });
+}
+
+Failure explain_absent_module(Pid pid, const Invocation& invocation) {
+    const std::string folder = std::filesystem::path(mono_module_path(mono_agent).value_or("")).parent_path();
+    return cannot_attach(pid, "it runs on Mono without clrscope's module, which Mono cannot load later",
+                         "Restart it with the module dormant: LD_LIBRARY_PATH='" + folder +
+                             "' mono --profile=clrscope:dormant app.exe. Or launch it here: " + invocation + " -- mono app.exe");
 }
 
 std::optional<uid_t> owner_of(Pid pid) {
@@ -35,6 +43,8 @@ DotnetProcess describe_process(Pid pid) {
     DotnetProcess process{
         .pid = pid, .user = user_name(owner_of(pid).value_or(0)), .command_line = command_line_of(pid)};
     process.name = program_name(process.command_line);
+    process.is_mono = !runs_coreclr(pid);
+    if (process.is_mono && connect_to_resident(pid)) return process;
     const Descriptor diagnostics = connect_to_diagnostics(pid);
     if (!diagnostics) {
         process.obstacle = explain_unreachable(pid, record_invocation);
@@ -48,15 +58,29 @@ DotnetProcess describe_process(Pid pid) {
 bool is_called(const DotnetProcess& process, const std::string& name) {
     const std::string started_as = program_name(process.command_line);
     const std::string executable(process.command_line.empty() ? "" : file_name_of(process.command_line[0]));
-    return name == process.name || name == process.name + ".dll" || name == started_as || name == executable;
+    return name == process.name || name == process.name + ".dll" || name == process.name + ".exe" || name == started_as || name == executable;
 }
 
 }  // namespace
 
+// Anyone may read thread names, and they also give away a single-file app, which has no libcoreclr.so.
+bool runs_coreclr(Pid pid) { return has_thread(pid, ".NET "); }
+
+// Java has a finalizer thread too, and a collector need not have workers.
+bool runs_mono(Pid pid) {
+    return has_thread(pid, "Finalizer") &&
+           (has_thread(pid, "SGen worker") || read_file(proc_path(pid, "maps")).value_or("").find("/mscorlib.dll") != std::string::npos);
+}
+
+Descriptor connect_to_resident(Pid pid) {
+    Descriptor socket = connect_to(channel::resident_socket_name(pid));
+    return socket && peer_of(socket).pid == pid ? std::move(socket) : Descriptor();
+}
+
 std::vector<DotnetProcess> dotnet_processes() {
     std::vector<DotnetProcess> processes;
     for (const Pid pid : process_ids()) {
-        if (has_runtime_threads(pid)) processes.push_back(describe_process(pid));
+        if (runs_coreclr(pid) || runs_mono(pid)) processes.push_back(describe_process(pid));
     }
     return processes;
 }
@@ -90,7 +114,8 @@ Failure explain_unreachable(Pid pid, const Invocation& invocation) {
                              "Run clrscope as that user: sudo -u " + user_name(*owner) + " " + invocation + " -p " +
                                  std::to_string(pid));
     }
-    if (!has_runtime_threads(pid)) {
+    if (!runs_coreclr(pid)) {
+        if (runs_mono(pid)) return explain_absent_module(pid, invocation);
         return cannot_attach(pid, "it is not a .NET process (it is " + thread_name_of(pid, pid) + ")", list_them);
     }
     if (auto switched_off = explain_switched_off(pid, invocation)) return *switched_off;

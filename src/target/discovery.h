@@ -6,12 +6,14 @@
 #include <vector>
 
 #include "base/failure.h"
+#include "base/file.h"
 #include "base/process.h"
 
 namespace clrscope::target {
 
 struct DotnetProcess {
     Pid pid = 0;
+    bool is_mono = false;
     std::string name;     // the entry assembly's
     std::string version;  // empty if the process could not be asked
     std::string user;
@@ -20,6 +22,12 @@ struct DotnetProcess {
 };
 
 std::vector<DotnetProcess> dotnet_processes();
+
+bool runs_coreclr(Pid pid);
+bool runs_mono(Pid pid);
+
+// None if the process holds no agent.
+Descriptor connect_to_resident(Pid pid);
 
 // The one process whose entry assembly or executable is called `name`.
 Expected<Pid> find_process(const std::string& name);

@@ -12,13 +12,14 @@
 #include <random>
 
 #include "channel/rendezvous.h"
-#include "channel/settings.h"
 #include "target/diagnostics.h"
+#include "target/mono_launch.h"
 
 namespace clrscope::target {
 namespace {
 
 Expected<> check_environment(const LaunchPlan& plan) {
+    if (!plan.class_id) return {};
     if (const auto variable = diagnostics_switch_in(environment_of(0), false)) {
         return fail(*variable + "=0 is set, so the runtime would load no profiler",
                     "Run clrscope without it: env -u " + *variable + " " + plan.invocation + " ...");
@@ -51,10 +52,10 @@ Expected<Pid> spawn(std::vector<std::string> command, const Invocation& invocati
     close(ends[1]);
     if (pid > 0 && read(report.get(), &error, sizeof error) != sizeof error) return pid;
     if (pid > 0) waitpid(pid, nullptr, 0);
+    const std::string runtime = command[0].ends_with(".dll") ? "dotnet" : command[0].ends_with(".exe") ? "mono" : "";
     return fail("cannot start " + command[0] + ": " + system_reason(error),
-                command[0].ends_with(".dll")
-                    ? "Start an assembly with dotnet: " + invocation + " -- dotnet " + command[0]
-                    : "After -- give the command as you would type it in a shell.");
+                runtime.empty() ? "After -- give the command as you would type it in a shell."
+                                : "Start an assembly with " + runtime + ": " + invocation + " -- " + runtime + " " + command[0]);
 }
 
 bool descends_from(Pid pid, Pid ancestor) {
@@ -67,10 +68,19 @@ bool descends_from(Pid pid, Pid ancestor) {
 
 }  // namespace
 
-Expected<LaunchPlan> recording_plan(const Invocation& invocation) {
-    return agent_variables().map([&](const Variables& variables) {
-        return LaunchPlan{Guid(CLRSCOPE_AGENT_CLASS_ID), variables, channel::variable::channel, invocation};
-    });
+Expected<LaunchPlan> recording_plan(const Invocation& invocation, const channel::Settings& settings,
+                                    const std::vector<std::string>& command) {
+    // A program that runs on precompiled code alone cannot do without it.
+    const bool may_jit = std::ranges::none_of(command, [](auto& word) { return word.starts_with("--full-aot"); });
+    const auto for_coreclr = agent_variables();
+    const auto for_mono = mono_variables(mono_agent, settings.needs_probes() && may_jit);
+    if (!for_coreclr || !for_mono) return fail(for_coreclr ? for_mono.error() : for_coreclr.error());
+
+    LaunchPlan plan{std::nullopt, mono_host_variables(mono_agent, command), channel::variable::channel, invocation};
+    if (!is_mono_command(command)) plan.class_id = Guid(CLRSCOPE_AGENT_CLASS_ID);
+    plan.variables.insert(plan.variables.end(), for_coreclr->begin(), for_coreclr->end());
+    plan.variables.insert(plan.variables.end(), for_mono->begin(), for_mono->end());
+    return plan;
 }
 
 Expected<Launch> Launch::start(const std::vector<std::string>& command, const LaunchPlan& plan,

@@ -7,6 +7,7 @@
 
 #include "base/failure.h"
 #include "base/local_socket.h"
+#include "channel/settings.h"
 #include "clrscope/guid.h"
 #include "target/agent_files.h"
 #include "target/discovery.h"
@@ -15,14 +16,14 @@
 namespace clrscope::target {
 
 struct LaunchPlan {
-    Guid class_id;
+    std::optional<Guid> class_id;  // none if the command is known not to be CoreCLR
     Variables variables;           // that make a runtime load the profiler
     const char* channel_variable;  // gets the name of the listener
     Invocation invocation;
 };
 
 // The plan that loads the agent.
-Expected<LaunchPlan> recording_plan(const Invocation& invocation);
+Expected<LaunchPlan> recording_plan(const Invocation& invocation, const channel::Settings& settings, const std::vector<std::string>& command);
 
 // The command keeps the tool's standard streams and process group.
 class Launch {

@@ -9,6 +9,7 @@
 #include "base/process.h"
 #include "clrscope/entry_point.h"
 #include "symbols/elf_file.h"
+#include "target/mono_module_file.h"
 
 namespace clrscope::target {
 namespace {
@@ -61,8 +62,12 @@ Expected<ProfilerFile> inspect_profiler(const std::string& path, const std::opti
     // The program would die of SIGBUS.
     const auto segments = file->segments();
     if (!segments) return fail(path + " is cut short", "Build it or copy it again.");
-    if (file->exports("DllGetClassObject") == false)
-        return segments->has_interpreter ? not_a_shared_library(path) : fail(explain_no_entry_point(path));
+    if (file->exports("DllGetClassObject") == false) {
+        if (segments->has_interpreter) return not_a_shared_library(path);
+        const auto for_mono = mono_module_name(*file, path);
+        if (!for_mono) return fail(explain_no_entry_point(path));
+        return for_mono->map([&](const std::string& name) { return ProfilerFile{.path = std::filesystem::absolute(path), .mono_name = name}; });
+    }
 
     const auto declared = declared_class_id(*segments);
     return choose_class_id(path, declared, given_class_id).map([&](const Guid& class_id) {

@@ -13,6 +13,7 @@ struct ProfilerFile {
     std::string path;  // absolute
     Guid class_id;
     bool declares_class_id = false;  // it was built with CLRSCOPE_PROFILER, so the id is right
+    std::string mono_name;           // of a module for Mono, which has no class id
 };
 
 Expected<ProfilerFile> inspect_profiler(const std::string& path, const std::optional<Guid>& given_class_id);

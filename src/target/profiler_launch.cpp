@@ -3,9 +3,11 @@
 
 #include <poll.h>
 
+#include <algorithm>
 #include <list>
 
 #include "target/load_failures.h"
+#include "target/mono_launch.h"
 
 namespace clrscope::target {
 namespace {
@@ -32,6 +34,16 @@ Expected<LaunchPlan> profiler_plan(const ProfilerFile& profiler, const Invocatio
     return loader_path().map([&](const std::string& loader) {
         return LaunchPlan{profiler.class_id, profiler_variables(to_string(profiler.class_id), profiler.path, loader),
                           loader::channel_variable, invocation};
+    });
+}
+
+Expected<LaunchPlan> mono_module_plan(const ProfilerFile& module, const std::string& options,
+                                      const std::vector<std::string>& command, const Invocation& invocation) {
+    return mono_variables(mono_loader, false).map([&](Variables variables) {
+        std::ranges::move(mono_host_variables(mono_loader, command), std::back_inserter(variables));
+        variables.emplace_back(loader::mono_path_variable, module.path);
+        variables.emplace_back(loader::mono_description_variable, module.mono_name + (options.empty() ? "" : ":" + options));
+        return LaunchPlan{std::nullopt, variables, loader::channel_variable, invocation};
     });
 }
 

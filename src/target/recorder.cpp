@@ -1,4 +1,4 @@
-// Takes in what one agent sends, checks it, and adds the names of native functions.
+// Checks the records that one agent sends, adds the names of native functions, and writes them.
 #include "target/recorder.h"
 
 namespace clrscope::target {
@@ -18,38 +18,16 @@ uint64_t count_of(const recording::SampleRecord& sample) {
 
 }  // namespace
 
-Recorder::Recorder(channel::Channel channel, uint32_t number, std::shared_ptr<symbols::SymbolFiles> symbols)
-    : channel_(std::move(channel)),
-      pid_(peer_of(channel_.socket()).pid),
-      number_(number),
-      symbols_(std::move(symbols)) {}
-
-Expected<> Recorder::receive() {
-    while (is_open_ && !is_due()) {
-        const auto received = channel_.receive();
-        if (received && std::holds_alternative<channel::NothingYet>(*received)) break;
-        const auto accepted = received.and_then([this](const auto& each) { return accept(each); });
-        if (accepted) continue;
-        is_open_ = false;
-        return fail("the recording of process " + std::to_string(pid_) + " stopped: " + accepted.error().cause,
-                    accepted.error().cure);
-    }
-    return {};
+Recorder::Recorder(channel::Channel channel, recording::Writer& writer, uint32_t number,
+                   std::shared_ptr<symbols::SymbolFiles> own_symbols)
+    : Receiver(std::move(channel)), writer_(writer), number_(number), symbols_(std::move(own_symbols)) {
+    if (const std::string root = root_of(pid()); !root.empty()) symbols_ = std::make_shared<symbols::SymbolFiles>(root);
 }
 
 bool Recorder::is_due() const { return encoder_.bytes().size() >= most_bytes_at_once; }
 
-Expected<> Recorder::accept(const channel::Received& received) {
-    if (const auto* records = std::get_if<channel::Records>(&received)) {
-        return decoder_.decode(records->bytes, [this](const recording::Record& record) { keep(record); });
-    }
-    if (const auto* failed = std::get_if<channel::Failed>(&received)) return fail(failed->cause, failed->cure);
-    const auto* hello = std::get_if<channel::Hello>(&received);
-    if (hello && hello->protocol != channel::protocol_version) {
-        return fail("it loaded the agent of clrscope " + hello->agent_version, "Install clrscope again, as a whole.");
-    }
-    if (std::holds_alternative<channel::Closed>(received)) is_open_ = false;
-    return {};
+Expected<> Recorder::take(Bytes records) {
+    return decoder_.decode(records, [this](const recording::Record& record) { keep(record); });
 }
 
 void Recorder::keep(const recording::Record& record) {
@@ -65,8 +43,8 @@ void Recorder::keep(const recording::Record& record) {
     }
 }
 
-Expected<> Recorder::write_to(recording::Writer& writer) {
-    auto written = writer.write(number_, encoder_.bytes());
+Expected<> Recorder::write() {
+    auto written = writer_.write(number_, encoder_.bytes());
     encoder_.clear();
     return written;
 }

@@ -1,31 +1,34 @@
-// One recording, from the tool's side: any number of agents, one file.
+// One recording, from the tool's side: any number of agents, one output.
 #pragma once
 
 #include <functional>
 #include <list>
+#include <memory>
 #include <optional>
 
 #include "target/launch.h"
-#include "target/recorder.h"
+#include "target/receiver.h"
 
 namespace clrscope::target {
 
 struct Progress {
     std::chrono::nanoseconds recorded{};  // negative during the delay
     uint64_t samples = 0;
-    uint64_t file_bytes = 0;
 };
 
 class Session {
 public:
+    // `number` counts the agents from 0.
+    using MakeReceiver = std::function<std::unique_ptr<Receiver>(channel::Channel, uint32_t number)>;
+
     // The delay and the duration count from now.
-    Session(recording::Writer& writer, const channel::Settings& settings, Signals& signals);
+    Session(MakeReceiver make_receiver, channel::Settings settings, Signals& signals);
 
     void add_agent(channel::Channel channel);
 
-    // Records until the time is up, a signal comes, or the target ends: `launch` if there is one, else every agent.
-    // Even after a failure, the file holds what came before it.
-    Expected<> run(Launch* launch, const std::function<void(const Progress&)>& on_progress);
+    // Records until the time is up, a signal comes, `on_progress` returns false, or the target ends: `launch` if there
+    // is one, else every agent. Even after a failure, the output holds what came before it.
+    Expected<> run(Launch* launch, const std::function<bool(const Progress&)>& on_progress);
 
     uint32_t agent_count() const { return agent_count_; }
 
@@ -34,17 +37,16 @@ private:
     void wait_for_events(const Launch* launch, Deadline deadline);
     void receive();
     void write();
-    void write(Recorder& recorder);
+    void write(Receiver& receiver);
     void stop_agents();
     void note(const Expected<>& outcome);
 
-    recording::Writer& writer_;
+    MakeReceiver make_receiver_;
     const channel::Settings settings_;
     Signals& signals_;
     Deadline start_;
     Deadline end_;
-    std::shared_ptr<symbols::SymbolFiles> own_symbols_ = std::make_shared<symbols::SymbolFiles>();
-    std::list<Recorder> recorders_;
+    std::list<std::unique_ptr<Receiver>> receivers_;
     uint32_t agent_count_ = 0;
     uint64_t finished_samples_ = 0;
     bool cannot_write_ = false;

@@ -46,14 +46,19 @@ Expected<std::unique_ptr<CodeSource>> CoreClrAdapter::open_managed_code(Definiti
 Expected<> CoreClrAdapter::start_rewriting(std::shared_ptr<Selection> selection,
                                            const std::function<bool()>& should_end) {
     if (selection) thread_names_.clear();
+    if (selection && selection->watch()) types_.start();
     Expected<> outcome = fail("the agent ran out of memory while it chose methods", "Choose fewer with --include.");
     start_own_thread("clrscope-rejit", [&] { outcome = instrumenter_.start(std::move(selection), should_end); }).join();
     return outcome;
 }
 
-void CoreClrAdapter::stop_rewriting(bool restores_code) { instrumenter_.stop(restores_code); }
+void CoreClrAdapter::stop_rewriting(bool restores_code) {
+    types_.stop();
+    instrumenter_.stop(restores_code);
+}
 
 std::string CoreClrAdapter::full_thread_name(Pid thread, std::string_view system_name) {
+    if (system_name == ".NET Tiered Com") return ".NET Tiered Compilation";
     return thread_names_.complete(static_cast<OsThreadId>(thread), system_name);
 }
 

@@ -3,7 +3,8 @@
 
 #include "agent/coreclr/instrumenter.h"
 #include "agent/coreclr/runtime_events.h"
-#include "agent/coreclr/thread_names.h"
+#include "agent/coreclr/type_thread.h"
+#include "agent/thread_names.h"
 #include "agent/runtime_adapter.h"
 #include "clrscope/runtime.h"
 
@@ -14,13 +15,15 @@ public:
     explicit CoreClrAdapter(RewritingProfiler& profiler)
         : runtime_(profiler.runtime()),
           information_(runtime_.get_runtime_information().value_or({})),
-          instrumenter_(profiler) {}
+          instrumenter_(profiler),
+          types_(runtime_) {}
 
     void describe(recording::ProcessRecord& process) const override;
     std::string notice() const override;
     Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions, const OwnMemory& memory) override;
     Expected<> start_rewriting(std::shared_ptr<Selection> selection, const std::function<bool()>& should_end) override;
     void stop_rewriting(bool restores_code) override;
+    TypeThread& type_source() override { return types_; }
     std::string full_thread_name(Pid thread, std::string_view system_name) override;
 
     Instrumenter& instrumenter() { return instrumenter_; }
@@ -31,6 +34,7 @@ private:
     Runtime runtime_;
     RuntimeInformation information_;
     Instrumenter instrumenter_;
+    TypeThread types_;
     RuntimeEvents events_;
     ThreadNames thread_names_;
 };

@@ -8,22 +8,12 @@
 
 namespace clrscope::agent {
 
-// The runtime has checked the image's headers, and nothing is read that they do not describe.
 std::optional<AssemblyImage> image_of(const ModuleInfo2& module) {
     if (module.base_address == 0) return std::nullopt;
-    constexpr size_t longest_headers = 4096;
     const auto layout =
         has_flags(module.flags, ModuleFlags::flat_layout) ? metadata::Layout::flat : metadata::Layout::mapped;
-    const auto* const start = reinterpret_cast<const uint8_t*>(module.base_address);
-    const auto pe = metadata::image_size({start, longest_headers}, layout).and_then([&](size_t size) {
-        return metadata::PeImage::parse({start, size}, layout);
-    });
-    const auto tables = pe.and_then(&metadata::PeImage::metadata).and_then(metadata::Tables::parse);
-    if (!tables) return std::nullopt;
-    const recording::ModuleRecord record{true, tables->assembly_name().value_or(""),
-                                         has_flags(module.flags, ModuleFlags::disk) ? module.name : "",
-                                         tables->mvid().value_or(""), pe->pdb_id()};
-    return AssemblyImage{*pe, metadata::TableNames(*tables), std::make_shared<recording::ModuleRecord>(record)};
+    const auto pe = metadata::PeImage::loaded_at(reinterpret_cast<const uint8_t*>(module.base_address), layout);
+    return pe ? AssemblyImage::of(*pe, has_flags(module.flags, ModuleFlags::disk) ? module.name : "") : std::nullopt;
 }
 
 bool is_in_shared_framework(const recording::ModuleRecord& assembly) {

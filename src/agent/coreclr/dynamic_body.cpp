@@ -1,52 +1,25 @@
 // Puts probes in a DynamicMethod, which has its body in parts and no metadata.
 #include "agent/coreclr/dynamic_body.h"
 
-#include <cstring>
-
 #include "agent/tracing/probes.h"
 #include "agent/tracing/traced_methods.h"
 #include "clrscope/il/codec.h"
 #include "clrscope/il/op.h"
 #include "clrscope/il/wrap.h"
 #include "clrscope/signature.h"
+#include "il/fat_body.h"
 
 namespace clrscope::agent {
 namespace {
 
-// ECMA-335 II.25.4.3 and II.25.4.5
-struct FatHeader {
-    uint16_t flags_and_size;
-    uint16_t max_stack;
-    uint32_t code_size;
-    uint32_t locals;
-};
-constexpr uint16_t fat_header_flags = 0x3003;
-constexpr uint16_t more_sections = 0x8;
-constexpr uint32_t fat_exception_section = 0x41;
 // An argument and the probe's address, on a stack that is otherwise empty.
 constexpr uint32_t probe_stack = 2;
 
-size_t padded(size_t size) { return (size + 3) / 4 * 4; }
-
-std::vector<uint8_t> joined(const DynamicBody& body) {
-    const auto flags = static_cast<uint16_t>(fat_header_flags | (body.exception_section.empty() ? 0 : more_sections));
-    const FatHeader header{flags, 0, static_cast<uint32_t>(body.code.size()), 0};
-    std::vector<uint8_t> bytes(padded(sizeof header + body.code.size()));
-    std::memcpy(bytes.data(), &header, sizeof header);
-    std::ranges::copy(body.code, bytes.begin() + sizeof header);
-    bytes.insert(bytes.end(), body.exception_section.begin(), body.exception_section.end());
-    return bytes;
-}
-
-// A body with a region always has the fat header.
 void split_into(DynamicBody& body, Blob bytes) {
-    FatHeader header{};
-    std::memcpy(&header, bytes.data(), sizeof header);
-    const Blob code = bytes.subspan(sizeof header, header.code_size);
-    const Blob section = bytes.subspan(padded(sizeof header + header.code_size));
-    body.code.assign(code.begin(), code.end());
-    body.exception_section.assign(section.begin(), section.end());
-    body.max_stack = header.max_stack;
+    const il::BodyParts parts = il::parts_of_fat(bytes);
+    body.code.assign(parts.code.begin(), parts.code.end());
+    body.exception_section.assign(parts.exception_section.begin(), parts.exception_section.end());
+    body.max_stack = parts.max_stack;
 }
 
 // With the full transition. The runtime makes some calls through a stub, and can make none for a dynamic method's
@@ -101,15 +74,6 @@ void wrap_in_probes(DynamicBody& body, il::Body& code, ProbeSignatures signature
 std::vector<uint8_t> enter_probe_signature() { return native_signature(ElementType::i, ElementType::i4); }
 std::vector<uint8_t> leave_probe_signature() { return native_signature(ElementType::void_type, ElementType::i); }
 
-std::vector<uint8_t> exception_section_of(Blob fat_clauses) {
-    if (fat_clauses.empty()) return {};
-    const uint32_t head = fat_exception_section | static_cast<uint32_t>(sizeof head + fat_clauses.size()) << 8;
-    std::vector<uint8_t> section(sizeof head + fat_clauses.size());
-    std::memcpy(section.data(), &head, sizeof head);
-    std::ranges::copy(fat_clauses, section.begin() + sizeof head);
-    return section;
-}
-
 bool add_probes_if_wanted(DynamicBody& body, ProbeSignatures signatures, Selection& selection) {
     // The framework makes most for the application, such as its expression trees. These it makes for reflection.
     const Selection::Wish wish = selection.wish_for(body.name, !body.name.starts_with("InvokeStub_"));
@@ -118,7 +82,7 @@ bool add_probes_if_wanted(DynamicBody& body, ProbeSignatures signatures, Selecti
     std::string name = body.name;
     try {
         if (wish != Selection::Wish::excluded) {
-            il::Body code = il::decode(joined(body)).value();
+            il::Body code = il::decode(il::with_fat_header({body.code, body.exception_section})).value();
             skip = Selection::judge(code, wish);
             if (!skip) wrap_in_probes(body, code, signatures);
         }

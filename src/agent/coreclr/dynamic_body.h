@@ -27,9 +27,6 @@ struct ProbeSignatures {
 
 std::vector<uint8_t> enter_probe_signature();
 std::vector<uint8_t> leave_probe_signature();
-// A section from clauses of six 32-bit words each.
-std::vector<uint8_t> exception_section_of(Blob fat_clauses);
-
 // Whether it changed `body`. It counts the method in `selection`.
 bool add_probes_if_wanted(DynamicBody& body, ProbeSignatures signatures, Selection& selection);
 

@@ -7,6 +7,7 @@
 
 #include "agent/coreclr/dynamic_body.h"
 #include "clrscope/text.h"
+#include "il/fat_body.h"
 
 namespace clrscope::agent {
 namespace {
@@ -87,7 +88,7 @@ int32_t rewrite_offer(Offer* offer, int32_t max_stack, SignatureToken enter, Sig
                      std::move(parts[Part::locals]),
                      std::move(parts[Part::exceptions]),
                      static_cast<uint32_t>(max_stack)};
-    if (body.exception_section.empty()) body.exception_section = exception_section_of(parts[Part::clauses]);
+    if (body.exception_section.empty()) body.exception_section = il::exception_section_of(parts[Part::clauses]);
     if (!add_probes_if_wanted(body, {enter, leave}, *offer->selection)) return 0;
     parts[Part::code] = std::move(body.code);
     parts[Part::locals] = std::move(body.locals);

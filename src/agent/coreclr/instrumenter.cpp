@@ -7,6 +7,7 @@
 #include "agent/coreclr/assemblies.h"
 #include "agent/coreclr/core_library.h"
 #include "agent/coreclr/dynamic_resolver.h"
+#include "agent/coreclr/watch_edit.h"
 #include "agent/managed_api.h"
 #include "agent/tracing/probes.h"
 
@@ -54,6 +55,7 @@ struct Instrumenter::Module {
 
     std::mutex mutex;
     std::optional<ProbeCalls> probe_calls;
+    std::optional<WatchCalls> watch_calls;
     std::set<MethodDefToken> refused;
 
     bool traces(MethodDefToken token) const { return std::ranges::binary_search(traced, Token(token).value()); }
@@ -67,6 +69,12 @@ struct Instrumenter::Module {
                            tokens.native_call(&leave_probe, Transition::none).value()};
         }
         return *probe_calls;
+    }
+
+    const WatchCalls& watch_calls_through(const ModuleTokens& tokens) {
+        const std::lock_guard lock(mutex);
+        if (!watch_calls) watch_calls = WatchCalls::through(tokens);
+        return *watch_calls;
     }
 };
 
@@ -88,7 +96,7 @@ Expected<> Instrumenter::start(std::shared_ptr<Selection> selection, const std::
     is_on_ = true;
     open_api_for_recording();
     selection_ = std::move(selection);
-    set_dynamic_method_selection(selection_);
+    if (selection_ && !selection_->watch()) set_dynamic_method_selection(selection_);
 
     std::vector<ModuleId> loaded;
     if (const auto modules = profiler_.runtime().enum_modules()) loaded.assign(modules->begin(), modules->end());
@@ -170,7 +178,7 @@ void Instrumenter::take_up(ModuleId id, bool is_loading) {
         AssemblyTraits traits{.obstacle = is_editable ? std::nullopt : std::optional(Skip::collectible)};
         if (record.name == core_library) {
             has_shared_framework_ = is_in_shared_framework(record);
-            module->resolver_constructors = methods_named(module->image, dynamic_resolver, ".ctor");
+            if (!selection_->watch()) module->resolver_constructors = methods_named(module->image, dynamic_resolver, ".ctor");
             traits.veto = core_library_veto(module->image, profiler_.runtime().get_runtime_information()->major);
         }
         traits.is_own = !is_part_of_dotnet(record, has_shared_framework_);
@@ -234,6 +242,11 @@ il::Outcome<> Instrumenter::edit(MethodEditor& method) {
         if (auto patched = offer_dynamic_methods(method); !patched) return patched;
     }
     if (!module->traces(token)) return ok;
+    if (const auto& watch = module->selection->watch()) {
+        const WatchedMethod* const watched = watched_method(module->image, Token(token).value(), watch->locals);
+        if (!watched) return HResult::bad_metadata;
+        return add_watch_probes(method, *watched, module->watch_calls_through(method.tokens()));
+    }
     const auto id = probe_id_of(module->image, Token(token).value());
     if (!id) return HResult::bad_metadata;
     return add_probes(method, *id, module->calls_through(method.tokens()));

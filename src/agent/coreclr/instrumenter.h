@@ -1,4 +1,4 @@
-// Rewrites CoreCLR's methods for the length of a run: probes in those that a trace wants, and the table of the managed
+// Rewrites CoreCLR's methods for the length of a run: probes in those that a trace or a watch wants, and the table of the managed
 // API in the ClrScope assembly.
 #pragma once
 

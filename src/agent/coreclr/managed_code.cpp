@@ -31,6 +31,7 @@ ManagedCode::ManagedCode(const Runtime& runtime, RuntimeEvents& events, Definiti
       methods_(runtime, definitions, memory) {}
 
 Status ManagedCode::subscribe() {
+    events_.keep_unloaded(true);
     return runtime_.set_event_mask2(
         EventMask::monitor_threads | EventMask::monitor_module_loads | EventMask::monitor_suspends,
         HighEventMask::monitor_dynamic_function_unloads);
@@ -38,7 +39,7 @@ Status ManagedCode::subscribe() {
 
 ManagedCode::~ManagedCode() {
     [[maybe_unused]] const Status unsubscribed = runtime_.set_event_mask2(EventMask::none);
-    events_.take_unloaded();
+    events_.keep_unloaded(false);
 }
 
 // The runtime is asked about a return address itself, never the byte before it. The JIT keeps those inside their

@@ -16,7 +16,7 @@ public:
 
     Status initialize(const Runtime&) override {
         settle_in();
-        return parts_->resident.start_with_program() ? HResult::ok : HResult::profiler_cancel_activation;
+        return parts_->resident.start_with_program(StartUp::in_environment()) ? HResult::ok : HResult::profiler_cancel_activation;
     }
 
     Status initialize_for_attach(const Runtime&, Blob /*client_data*/) override {
@@ -54,6 +54,7 @@ public:
 
     Status module_unload_started(ModuleId module) override {
         parts_->adapter.instrumenter().module_unloading(module);
+        parts_->adapter.type_source().module_unloading();
         return RewritingProfiler::module_unload_started(module).and_then([&] { return before_unloading(module); });
     }
 
@@ -78,9 +79,7 @@ private:
     }
 
     Status before_unloading(auto id) {
-        const auto run = parts_->resident.run();
-        if (run && run->plan().settings.trace) return ok;
-        if (run) run->unload_gate().wait_until_code_may_go();
+        if (const auto run = parts_->resident.run()) run->unload_gate().wait_until_code_may_go();
         parts_->adapter.events().add_unloaded(id);
         return ok;
     }

@@ -19,12 +19,18 @@ public:
 
     void add_unloaded(ModuleId module) {
         const std::lock_guard lock(unloaded_mutex_);
-        unloaded_.modules.push_back(module);
+        if (keeps_unloaded_) unloaded_.modules.push_back(module);
     }
 
     void add_unloaded(FunctionId dynamic_method) {
         const std::lock_guard lock(unloaded_mutex_);
-        unloaded_.dynamic_methods.push_back(dynamic_method);
+        if (keeps_unloaded_) unloaded_.dynamic_methods.push_back(dynamic_method);
+    }
+
+    void keep_unloaded(bool is_wanted) {
+        const std::lock_guard lock(unloaded_mutex_);
+        keeps_unloaded_ = is_wanted;
+        unloaded_ = {};
     }
 
     Unloaded take_unloaded() {
@@ -39,6 +45,7 @@ public:
 
 private:
     std::mutex unloaded_mutex_;
+    bool keeps_unloaded_ = false;
     Unloaded unloaded_;
     std::timed_mutex lookup_;
 };

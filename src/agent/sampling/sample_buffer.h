@@ -4,11 +4,10 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <functional>
 
-#include "agent/doorbell.h"
+#include "agent/swap_buffer.h"
 #include "agent/unwind/snapshot.h"
 
 namespace clrscope::agent {
@@ -35,14 +34,10 @@ struct alignas(64) RawSample {
     }
 };
 
-// Two halves: handlers fill one while the other is read. Each starts again at its front, unlike a ring, so at usual
-// rates few pages are ever touched, and they stay in the processor's cache.
 class SampleBuffer {
 public:
     // Rings `filling_up` when it should be drained early. Throws std::bad_alloc.
-    explicit SampleBuffer(Doorbell& filling_up);
-    SampleBuffer(const SampleBuffer&) = delete;
-    ~SampleBuffer();
+    explicit SampleBuffer(Doorbell& filling_up) : blocks_(largest_stack_copy, filling_up) {}
 
     // Null if there is no room. Otherwise only stack_size is set, and `commit` must follow.
     RawSample* reserve(size_t stack_size);
@@ -52,12 +47,7 @@ public:
     void drain(const std::function<void()>& on_taken, const std::function<void(const RawSample&)>& on_sample);
 
 private:
-    static constexpr size_t half_size = largest_stack_copy + (size_t{1} << 20);
-
-    Doorbell& filling_up_;
-    uint8_t* memory_;
-    std::atomic<uint64_t> filling_ = 0;  // bytes reserved, times two, plus which half
-    std::array<std::atomic<uint64_t>, 2> committed_{};
+    SwapBuffer blocks_;
 };
 
 }  // namespace clrscope::agent

@@ -1,4 +1,4 @@
-// Applies a trace's rules to the methods of one assembly, reading only its image.
+// Applies the rules of a trace or a watch to the methods of one assembly, reading only its image.
 #include "agent/tracing/assembly_choice.h"
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 #include "clrscope/metadata_types.h"
 #include "metadata/describe.h"
 #include "metadata/display_name.h"
+#include "metadata/generated_name.h"
 #include "metadata/nesting.h"
 
 namespace clrscope::agent {
@@ -26,7 +27,7 @@ public:
           tables_(image.names.tables()),
           traits_(traits),
           selection_(selection),
-          is_opted_out_(has(token_of(Table::assembly, 1), dont_trace)) {}
+          is_opted_out_(opts_out(token_of(Table::assembly, 1))) {}
 
     std::vector<uint32_t> choose() {
         for (uint32_t row = 1; row <= tables_.row_count(Table::type_def); ++row) judge_type(row);
@@ -38,6 +39,7 @@ public:
             const std::optional<Skip> skip = verdict.skip ? verdict.skip : traits_.obstacle;
             selection_.count(skip, [&, method = token] { return display_name_in(image_, method); });
             if (!skip) chosen.push_back(token);
+            if (!skip && selection_.watch() && metadata::is_async(names_, token)) selection_.count_async();
         }
         return chosen;
     }
@@ -49,19 +51,19 @@ private:
         bool is_move_next = false;
     };
 
-    bool has(uint32_t owner, std::string_view attribute) const {
-        return names_.custom_attribute(owner, attribute).has_value();
-    }
+    // A watch names its methods outright.
+    bool opts_out(uint32_t owner) const { return !selection_.watch() && names_.custom_attribute(owner, dont_trace); }
 
     void judge_type(uint32_t row) {
         const auto nesting = metadata::nesting_of(names_, token_of(Table::type_def, row));
-        if (!nesting) return;
+        // The arguments are in the method that starts a state machine.
+        if (!nesting || (selection_.watch() && metadata::state_machine_origin(nesting->levels.back().name))) return;
         // Without its parameters, which a GLOB does not see and which take most of the time to name.
         metadata::MethodDescription method{{.name_space = nesting->name_space}};
         std::optional<Skip> for_all = is_opted_out_ ? std::optional(Skip::opted_out) : std::nullopt;
         for (const auto& [token, name] : nesting->levels) {
             method.compiled.types.push_back(name);
-            if (has(token, dont_trace)) for_all = Skip::opted_out;
+            if (opts_out(token)) for_all = Skip::opted_out;
         }
         for (const uint32_t method_row : tables_.listed_rows(columns::type_def_methods, row)) {
             method.compiled.name = tables_.string(columns::method_name, method_row).value_or("");
@@ -76,7 +78,7 @@ private:
         if (rva == 0 || (flags & MethodImplAttributes::code_type_mask) != MethodImplAttributes::il) return;
 
         std::string name = metadata::glob_name(method);
-        if (!skip && has(token, dont_trace)) {
+        if (!skip && opts_out(token)) {
             skip = Skip::opted_out;
             opted_out_names_.insert(name);
         }
@@ -98,7 +100,8 @@ private:
         // A section's tree is cut from that of the nearest traced method, which had better be its own.
         const bool has_section =
             section_starter_ != Token() && std::ranges::count(*body, section_starter_, &il::Line::token) != 0;
-        return Selection::judge(*body, has_section ? Selection::Wish::any_size : wish);
+        const auto skip = Selection::judge(*body, has_section ? Selection::Wish::any_size : wish);
+        return skip == Skip::tail_call && traits_.tells_of_tail_calls ? std::nullopt : skip;
     }
 
     Token find_section_starter() const {
@@ -118,7 +121,7 @@ private:
             const auto source = verdict.is_move_next ? metadata::source_of_move_next(names_, token) : std::nullopt;
             if (source &&
                 !tables_.string(columns::method_name, metadata::row_of(*source)).value_or("").starts_with('<') &&
-                !has(*source, dont_trace))
+                !opts_out(*source))
                 continue;
             for (std::string_view name = verdict.generated_name; !name.empty();) {
                 if (opted_out_names_.contains(name)) verdict.skip = Skip::opted_out;
@@ -148,6 +151,14 @@ private:
 };
 
 }  // namespace
+
+std::optional<AssemblyImage> AssemblyImage::of(const metadata::PeImage& pe, std::string path) {
+    const auto tables = pe.metadata().and_then(metadata::Tables::parse);
+    if (!tables) return std::nullopt;
+    const recording::ModuleRecord record{true, tables->assembly_name().value_or(""), std::move(path),
+                                         tables->mvid().value_or(""), pe.pdb_id()};
+    return AssemblyImage{pe, metadata::TableNames(*tables), std::make_shared<recording::ModuleRecord>(record)};
+}
 
 std::vector<uint32_t> choose_methods(const AssemblyImage& image, const AssemblyTraits& traits, Selection& selection) {
     if (!selection.looks_into(traits.is_own)) return {};

@@ -1,4 +1,4 @@
-// Applies a trace's rules to the methods of one assembly, reading only its image.
+// Applies the rules of a trace or a watch to the methods of one assembly, reading only its image.
 #pragma once
 
 #include <vector>
@@ -12,6 +12,9 @@ namespace clrscope::agent {
 
 // A view of memory that stays while the assembly is loaded.
 struct AssemblyImage {
+    // None if it has no metadata.
+    static std::optional<AssemblyImage> of(const metadata::PeImage& pe, std::string path);
+
     metadata::PeImage pe;
     metadata::TableNames names;
     std::shared_ptr<const recording::ModuleRecord> record;
@@ -24,6 +27,7 @@ struct AssemblyTraits {
     bool is_own = false;           // the application's or a package's, not the framework's
     std::optional<Skip> obstacle;  // what keeps all of its methods from being rewritten
     Veto veto;
+    bool tells_of_tail_calls = false;  // the runtime has an event for them
 };
 
 // The tokens of the methods to trace. Those and the skipped ones are counted in `selection`.

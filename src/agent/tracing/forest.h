@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <span>
 
+#include "agent/published.h"
 #include "agent/tracing/trace_clock.h"
 
 namespace clrscope::agent {
@@ -19,18 +20,6 @@ constexpr MethodId root_method = 0;
 constexpr MethodId truncated_method = 1;
 // Added to the id of an async method or an iterator, it stands for the MoveNext that takes its work further.
 constexpr MethodId resumed = 1U << 31;
-
-// Written by one thread and read by another, at the cost of a plain variable.
-template <class Value>
-class Published {
-public:
-    Value get() const { return value_.load(std::memory_order_acquire); }
-    void set(Value value) { value_.store(value, std::memory_order_release); }
-    void add(Value amount) { set(get() + amount); }
-
-private:
-    std::atomic<Value> value_;
-};
 
 class Forest;
 struct ThreadTree;

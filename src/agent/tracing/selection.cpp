@@ -1,4 +1,4 @@
-// Which methods a trace wants, and the count of those that it took and left.
+// Which methods a trace or a watch wants, and the count of those that it took and left.
 #include "agent/tracing/selection.h"
 
 #include <algorithm>
@@ -48,7 +48,14 @@ std::vector<recording::Pattern> patterns_of(const std::vector<std::string>& glob
 Selection::Selection(const channel::TraceSettings& settings)
     : settings_(settings), has_included_(settings.includes.size()), has_excluded_(settings.excludes.size()) {}
 
+Selection::Selection(const channel::WatchSettings& watch)
+    : settings_{.includes = {watch.glob}, .small = true}, watch_(watch), has_included_(1), near_names_(watch.glob) {}
+
 Selection::Wish Selection::wish_for(std::string_view glob_name, bool is_own) {
+    if (near_names_ && !has_included_[0]) {
+        const std::lock_guard lock(mutex_);
+        near_names_->offer(glob_name, is_own);
+    }
     if (settings_.includes.empty() ? !is_own : !any_matches(settings_.includes, has_included_, glob_name))
         return Wish::none;
     if (any_matches(settings_.excludes, has_excluded_, glob_name)) return Wish::excluded;
@@ -96,6 +103,11 @@ void Selection::fill_in(recording::TracingRecord& record) const {
 std::vector<std::string> Selection::take_notices() {
     const std::lock_guard lock(mutex_);
     return std::exchange(notices_, {});
+}
+
+std::vector<std::string> Selection::near_names() const {
+    const std::lock_guard lock(mutex_);
+    return near_names_ && !has_included_[0] ? near_names_->names() : std::vector<std::string>();
 }
 
 }  // namespace clrscope::agent

@@ -23,6 +23,8 @@ public:
     virtual ~CodeSource() = default;
 
     virtual std::optional<Located> locate(Address address, Position position) = 0;
+    // If so it is asked before the loader's modules are.
+    virtual bool has_code_in_native_modules() const { return false; }
     // Adds the code that has gone away since the last call, and whose addresses may now mean something else.
     virtual void take_unloaded(std::vector<AddressRange>& ranges) = 0;
 };

@@ -15,7 +15,7 @@
 #include "clrscope/com_ptr.h"
 #include "clrscope/entry_point.h"
 #include "target/loader/borrowed_slot.h"
-#include "target/loader/protocol.h"
+#include "target/loader/tool.h"
 
 namespace clrscope::loader {
 namespace {
@@ -24,18 +24,6 @@ using Factory = ComPtr<com::IClassFactory>;
 using Callbacks = com::ICorProfilerCallback2;
 
 constexpr std::chrono::seconds longest_wait_for_probe{2};
-
-// The tool may hear of a process only after it has ended, so the report names it.
-struct Tool {
-    Descriptor socket;
-    std::string program = program_name(command_line_of(0));
-
-    HResult report(Report outcome) const {
-        outcome.program = {program};
-        send_message(socket, outcome);
-        return outcome.code;
-    }
-};
 
 // As the runtime does it. `library` is set once it is open.
 Report get_factory(const std::string& path, const Guid& class_id, void*& library, Factory& factory) {

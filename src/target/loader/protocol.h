@@ -16,6 +16,9 @@ namespace clrscope::loader {
 // The runtime opens the loader, which the second names, and the loader opens the profiler, which the first names.
 constexpr const char* path_variable = "CORECLR_PROFILER_PATH";
 constexpr const char* preferred_path_variable = "CORECLR_PROFILER_PATH_64";
+// Mono opens its own loader, which opens the module that the first names, and gives it the second.
+constexpr const char* mono_path_variable = "CLRSCOPE_LOADER_MODULE";
+constexpr const char* mono_description_variable = "CLRSCOPE_LOADER_OPTIONS";
 constexpr const char* channel_variable = "CLRSCOPE_LOADER_CHANNEL";
 
 // In the order in which they are taken.

@@ -2,7 +2,6 @@
 using System.Linq.Expressions;
 using System.Reflection;
 using System.Reflection.Emit;
-using System.Runtime.Loader;
 using static Traced.Counter;
 
 namespace Traced;
@@ -126,7 +125,10 @@ static class Emitted
 
     static int InCollectibleCopy()
     {
-        var context = new AssemblyLoadContext("copy", isCollectible: true);
+#if MONO
+        return 0;
+#else
+        var context = new System.Runtime.Loader.AssemblyLoadContext("copy", isCollectible: true);
         Assembly copy = context.LoadFromAssemblyPath(Path.Combine(AppContext.BaseDirectory, "Traced.dll"));
         var inCopy = copy.GetType(typeof(Emitted).FullName!)!.GetMethod(nameof(InCopy))!.CreateDelegate<Func<int, int>>();
         int sum = Enumerable.Range(0, 4).Sum(inCopy);
@@ -137,5 +139,6 @@ static class Emitted
             GC.WaitForPendingFinalizers();
         }
         return sum;
+#endif
     }
 }

@@ -10,6 +10,8 @@ namespace {
 
 class Unloading : public testing::Test {
 protected:
+    Unloading() { gate.close(); }
+
     bool unwinds(uint64_t time_ns) {
         bool called = false;
         const bool answer = gate.if_still_loaded(time_ns, [&] { called = true; });

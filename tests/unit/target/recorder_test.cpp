@@ -29,13 +29,13 @@ protected:
         SocketPair sockets;
         sockets.send_from_far(bytes);
         sockets.end_from_far();
-        Recorder recorder(channel::Channel(std::move(sockets.near)), 3, symbols);
+        Writer writer = Writer::open(path).value();
+        Recorder recorder(channel::Channel(std::move(sockets.near)), writer, 3, symbols);
         const auto received = recorder.receive();
         EXPECT_FALSE(recorder.is_open());
         samples = recorder.samples();
 
-        Writer writer = Writer::open(path).value();
-        EXPECT_TRUE(recorder.write_to(writer));
+        EXPECT_TRUE(recorder.write());
         kept.clear();
         const auto outcome = read_recording(path, [&](uint32_t process, const Record& each) {
             EXPECT_EQ(process, 3U);

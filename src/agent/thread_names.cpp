@@ -1,5 +1,5 @@
 // The full names of threads that were named during a recording.
-#include "agent/coreclr/thread_names.h"
+#include "agent/thread_names.h"
 
 namespace clrscope::agent {
 namespace {
@@ -37,7 +37,6 @@ void ThreadNames::clear() {
 }
 
 std::string ThreadNames::complete(OsThreadId os_thread, std::string_view system_name) {
-    if (system_name == ".NET Tiered Com") return ".NET Tiered Compilation";
     const std::lock_guard lock(mutex_);
     const auto known = of_started_.find(os_thread);
     const bool is_same = known != of_started_.end() && system_name.size() == longest_system_name &&

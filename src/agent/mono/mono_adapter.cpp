@@ -1,0 +1,90 @@
+// Mono, as the agent's engines see a runtime.
+#include "agent/mono/mono_adapter.h"
+
+#include <algorithm>
+
+#include "agent/managed_api.h"
+#include "agent/mono/mono_code.h"
+#include "agent/own_threads.h"
+
+namespace clrscope::agent {
+namespace {
+
+bool is_interpreting() {
+    std::vector<std::string> words = command_line_of(0);
+    std::ranges::move(split(channel::environment_variable("MONO_ENV_OPTIONS"), ' '), std::back_inserter(words));
+    return std::ranges::count(words, "--interpreter") != 0;
+}
+
+}  // namespace
+
+void MonoAdapter::describe(recording::ProcessRecord& process) const {
+    process.runtime = "Mono";
+    process.runtime_version = version_;
+    const bool has_sgen = std::ranges::any_of(thread_ids_of(0), [](Pid thread) { return thread_name_of(0, thread) == "SGen worker"; });
+    process.gc_mode = has_sgen ? "sgen" : "";
+}
+
+std::string MonoAdapter::notice() const {
+    return is_interpreting() ? "Mono is interpreting this program, so samples show the interpreter and not the "
+                               "program's methods. Use clrscope trace."
+                             : "";
+}
+
+Expected<> MonoAdapter::prepare_for(const channel::Settings& settings, bool attached) {
+    if (!settings.needs_probes()) return {};
+    if (attached) return check_prepared_for(settings);
+    if (settings.watch && (settings.watch->locals || is_interpreting())) profiler_.enable_call_contexts();
+    probed_.prepare_for(settings);
+    profiler_.set_events(lasting_events | mono::Events::assemblies | mono::Events::call_filter | mono::Events::calls);
+    return {};
+}
+
+Expected<> MonoAdapter::check_prepared_for(const channel::Settings& settings) const {
+    const auto refusal = [](const std::string& lacking, const std::string& options) {
+        return fail("Mono cannot add probes to a running program, and this one was started without " + lacking,
+                    "Restart it with: mono -O=-aot --profile=clrscope:dormant," + options + " app.exe");
+    };
+    if (!settings.watch) return probed_.can_trace() ? Expected<>() : refusal("those of a trace", "trace");
+    const channel::WatchSettings* const prepared = probed_.prepared_watch();
+    const std::string options = "'watch=" + settings.watch->glob + (settings.watch->locals ? "',locals" : "'");
+    if (!prepared) return refusal("those of a watch", options);
+    return settings.watch->locals && !prepared->locals ? refusal("those for locals", options) : Expected<>();
+}
+
+Expected<std::unique_ptr<CodeSource>> MonoAdapter::open_managed_code(Definitions& definitions, const OwnMemory& memory) {
+    return std::make_unique<MonoCode>(images_, generated_, is_runtime_ready_, definitions, memory);
+}
+
+Expected<> MonoAdapter::start_rewriting(std::shared_ptr<Selection> selection, const std::function<bool()>& /*should_end*/) {
+    if (selection) probed_.start(std::move(selection));
+    open_api_for_recording();
+    return {};
+}
+
+void MonoAdapter::stop_rewriting(bool /*restores_code*/) {
+    probed_.stop();
+    close_api();
+}
+
+std::string MonoAdapter::full_thread_name(Pid thread, std::string_view system_name) {
+    return thread_names_.complete(static_cast<OsThreadId>(thread), system_name);
+}
+
+void MonoAdapter::thread_started(mono::ThreadId thread) {
+    const std::lock_guard lock(threads_mutex_);
+    threads_[thread] = current_thread_id();
+}
+
+void MonoAdapter::thread_named(mono::ThreadId thread, std::string_view name) {
+    const std::lock_guard lock(threads_mutex_);
+    const auto started = threads_.find(thread);
+    if (started != threads_.end()) thread_names_.rename({}, static_cast<OsThreadId>(started->second), name);
+}
+
+void MonoAdapter::thread_stopped(mono::ThreadId thread) {
+    const std::lock_guard lock(threads_mutex_);
+    threads_.erase(thread);
+}
+
+}  // namespace clrscope::agent

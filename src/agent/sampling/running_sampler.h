@@ -1,0 +1,27 @@
+// Lets the program's threads reach the sampler, for as long as there is one.
+#pragma once
+
+#include <mutex>
+
+#include "agent/sampling/cpu_sampler.h"
+
+namespace clrscope::agent {
+
+class RunningSampler {
+public:
+    void set(CpuSampler* sampler) {
+        const std::lock_guard lock(mutex_);
+        sampler_ = sampler;
+    }
+
+    void add_current_thread() {
+        const std::lock_guard lock(mutex_);
+        if (sampler_) sampler_->add_current_thread();
+    }
+
+private:
+    std::mutex mutex_;
+    CpuSampler* sampler_ = nullptr;
+};
+
+}  // namespace clrscope::agent
