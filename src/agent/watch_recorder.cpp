@@ -2,6 +2,7 @@
 #include <set>
 
 #include "agent/recorder.h"
+#include "agent/tracing/calibration.h"
 #include "agent/tracing/selection.h"
 #include "agent/values/call_record.h"
 #include "base/duration.h"
@@ -38,7 +39,8 @@ public:
         // While the tool does not read, calls are dropped and counted.
         if (run_.output.is_stalled()) return {};
         renew_allowance();
-        if (monotonic_ns() - status_at_ns_ >= status_interval_ns) write_status();
+        // At once for new methods, since the program may be about to crash.
+        if (monotonic_ns() - status_at_ns_ >= status_interval_ns || selection_->chosen_count() != told_methods_) write_status();
         return write_calls().and_then([this] { return send(); });
     }
 
@@ -62,7 +64,7 @@ private:
         static uint64_t watches = 0;
         TypeSource& types = run_.runtime.type_source();
         known_types().forget_handles();  // nothing told of what was unloaded since the last watch
-        watch_state.slower_than_ns.set(settings_.slower_than_ns);
+        watch_state.slower_than.set(static_cast<Ticks>(static_cast<double>(settings_.slower_than_ns) / ns_per_tick_));
         watch_state.wants_only_thrown.set(settings_.threw);
         watch_state.depth.set(std::min(settings_.depth, channel::highest_depth));
         watch_state.items.set(std::min(settings_.items, channel::highest_item_count));
@@ -78,6 +80,8 @@ private:
         watch_state.watch.set(watch_ = ++watches);
     }
 
+    uint64_t ns_in(Ticks ticks) const { return static_cast<uint64_t>(static_cast<double>(std::max<Ticks>(ticks, 0)) * ns_per_tick_); }
+
     // It saves up for a second at most.
     void renew_allowance() {
         const uint64_t ns_a_call = 1'000'000'000 / std::max(settings_.calls_a_second, 1U);
@@ -87,14 +91,17 @@ private:
     }
 
     Expected<> write_calls() {
-        const uint64_t unix_offset_ns = unix_time_ns() - monotonic_ns();
-        for (Bytes rest = kept_calls_.take(); !rest.empty();) {
+        Bytes rest = kept_calls_.take();
+        const uint64_t now_ns = unix_time_ns();
+        const Ticks now = TraceClock::processor_ticks();
+        while (!rest.empty()) {
             const auto& call = *reinterpret_cast<const OpenCall*>(rest.data());
             rest = rest.subspan(call.size());
             if (call.watch != watch_) continue;
             if (described_.insert(call.method).second) encoder_.write(call.method->record);
             channel::CallRecord record = record_of(call);
-            record.start_unix_ns = call.started_ns + unix_offset_ns;
+            record.start_unix_ns = now_ns - ns_in(now - call.started_at);
+            record.duration_ns = ns_in(call.duration);
             record.thread_name = run_.runtime.full_thread_name(static_cast<Pid>(call.os_thread), call.thread_name.data());
             encoder_.write(record);
             ++written_;
@@ -108,6 +115,7 @@ private:
         status_at_ns_ = monotonic_ns();
         recording::TracingRecord chosen;
         selection_->fill_in(chosen);
+        told_methods_ = chosen.traced_methods;
         encoder_.write(channel::WatchStatusRecord{chosen.traced_methods, chosen.skipped, selection_->near_names(),
                                                   watch_state.over_the_rate, watch_state.without_room, selection_->async_methods()});
         for (std::string& text : selection_->take_notices()) encoder_.write(recording::NoticeRecord{std::move(text)});
@@ -123,12 +131,14 @@ private:
     const RunParts run_;
     const channel::WatchSettings& settings_;
     const std::shared_ptr<Selection> selection_ = std::make_shared<Selection>(settings_);
+    const double ns_per_tick_ = calibrated_plan(0, false).ns_per_tick;
     SwapBuffer& kept_calls_ = lasting_buffer();
     recording::Encoder encoder_;
     std::set<const WatchedMethod*> described_;
     uint64_t watch_ = 0;
     uint64_t written_ = 0;
     uint64_t renewed_at_ns_ = monotonic_ns();
+    uint64_t told_methods_ = 0;
     uint64_t status_at_ns_ = 0;
 };
 

@@ -79,6 +79,11 @@ Value CallContext::argument(std::uint32_t position) const {
     return Value::copied_to(api.profiler_call_context_get_argument(raw_, position));
 }
 
+const void* const* CallContext::argument_addresses() const {
+    const Frame* const frame = raw_ ? compiled_frame() : nullptr;
+    return frame ? frame->arguments : nullptr;
+}
+
 Value CallContext::result() const {
     if (!raw_) return {};
     if (const Frame* frame = compiled_frame()) return Value::at(frame->result);

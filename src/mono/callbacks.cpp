@@ -6,6 +6,7 @@
 #include "clr/barrier.h"
 #include "clrscope/mono/profiler.h"
 #include "mono/api.h"
+#include "mono/thrown.h"
 
 namespace clrscope::mono {
 namespace {
@@ -52,6 +53,18 @@ void forward_call(Profiler* profiler, void* method, void* context) noexcept {
     behind_barrier([&] { (profiler->*member)(Method(method), CallContext(Method(method), context)); });
 }
 
+void note_throw(Profiler* /*profiler*/, void* exception) noexcept { remember_thrown(Object(exception)); }
+
+void forward_throw(Profiler* profiler, void* exception) noexcept {
+    remember_thrown(Object(exception));
+    behind_barrier([&] { profiler->exception_throw(Object(exception)); });
+}
+
+void forward_exception_leave(Profiler* profiler, void* method, void* exception) noexcept {
+    const Object thrown = exception ? Object(exception) : exception_in_flight();
+    behind_barrier([&] { profiler->method_exception_leave(Method(method), thrown); });
+}
+
 CallProbes forward_filter(Profiler* profiler, void* method) noexcept {
     CallProbes probes = CallProbes::none;
     behind_barrier([&] { probes = profiler->call_filter(Method(method)); });
@@ -71,15 +84,28 @@ void forward_sample(Profiler* profiler, Address ip, const void* context) noexcep
     behind_barrier([&] { profiler->sample_hit(Sample(ip, context)); });
 }
 
-struct Callback {
-    Callback(Events its_group, const std::string& name, auto* its_function)
-        : group(its_group),
-          install(reinterpret_cast<decltype(install)>(find_function("mono_profiler_set_" + name + "_callback"))),
-          function(reinterpret_cast<void (*)()>(its_function)) {}
+using AnyFunction = void (*)();
 
+// For a profiler that wants `group`, Mono calls `function`; and otherwise, if it wants `other_group`, `other_function`.
+struct Callback {
+    template <class Function>
+    Callback(Events its_group, const std::string& name, Function* its_function, Events its_other_group = Events::none,
+             std::type_identity_t<Function*> its_other_function = nullptr)
+        : install(reinterpret_cast<decltype(install)>(find_function("mono_profiler_set_" + name + "_callback"))),
+          group(its_group),
+          other_group(its_other_group),
+          function(reinterpret_cast<AnyFunction>(its_function)),
+          other_function(reinterpret_cast<AnyFunction>(its_other_function)) {}
+
+    AnyFunction function_for(Events events) const {
+        return has_flags(events, group) ? function : has_flags(events, other_group) ? other_function : nullptr;
+    }
+
+    void (*install)(void* handle, AnyFunction function);
     Events group;
-    void (*install)(void* handle, void (*function)());
-    void (*function)();
+    Events other_group;
+    AnyFunction function;
+    AnyFunction other_function;
 };
 
 #define CLRSCOPE_AS(group, name, member) Callback(Events::group, #name, Forwarder<&Profiler::member>::forward)
@@ -111,11 +137,11 @@ std::vector<Callback> all_callbacks() {
             Callback(Events::call_filter, "call_instrumentation_filter", forward_filter),
             Callback(Events::calls, "method_leave", forward_call<&Profiler::method_leave>),
             CLRSCOPE_SAME(calls, method_tail_call),
-            CLRSCOPE_SAME(calls, method_exception_leave),
+            Callback(Events::calls, "method_exception_leave", forward_exception_leave),
             Callback(Events::calls, "method_enter", forward_call<&Profiler::method_enter>),
             CLRSCOPE_SAME(invokes, method_begin_invoke),
             CLRSCOPE_SAME(invokes, method_end_invoke),
-            CLRSCOPE_SAME(exceptions, exception_throw),
+            Callback(Events::exceptions, "exception_throw", forward_throw, Events::calls, note_throw),
             CLRSCOPE_SAME(exceptions, exception_clause),
             CLRSCOPE_SAME(collections, gc_event),
             CLRSCOPE_SAME(collections, gc_resize),
@@ -143,7 +169,7 @@ void install_callbacks(void* handle, Events events) {
     // Never destroyed, as a profiler may turn its events off while the program exits.
     static const auto& callbacks = *new std::vector<Callback>(all_callbacks());
     for (const Callback& callback : callbacks) {
-        if (callback.install) callback.install(handle, has_flags(events, callback.group) ? callback.function : nullptr);
+        if (callback.install) callback.install(handle, callback.function_for(events));
     }
 }
 

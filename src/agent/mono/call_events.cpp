@@ -30,6 +30,13 @@ struct EnteredCalls {
 
 constinit thread_local EnteredCalls entered_calls{};
 
+// Without the barrier GCC would look the variable up again at each use.
+[[gnu::always_inline]] inline EnteredCalls& own_calls() {
+    EnteredCalls* calls = &entered_calls;
+    asm("" : "+r"(calls));
+    return *calls;
+}
+
 // Callbacks differ by less than this in how much stack they take.
 constexpr Address callback_frames = 256;
 
@@ -57,7 +64,7 @@ constexpr Address callback_frames = 256;
 }
 
 [[gnu::always_inline]] inline EnteredCall* take_call_of(mono::Method method) {
-    EnteredCalls& calls = entered_calls;
+    EnteredCalls& calls = own_calls();
     const auto is_last = [&] {
         return calls.next != calls.first && calls.next[-1].method->handle == reinterpret_cast<uintptr_t>(method.raw());
     };
@@ -93,6 +100,7 @@ private:
             return note_at((*locals_)[slot.number].address(), types_.locals[slot.number]);
         }
         if (slot.number >= types_.arguments.size()) return note_at(nullptr, 0);
+        if (arguments_) return note_at(arguments_[slot.number], types_.arguments[slot.number]);
         const uint32_t first = entered_.watched->slots.front().role == Role::self ? 1 : 0;
         const mono::Value value = slot.role == Role::self ? context_.get_this() : context_.argument(slot.number - first);
         note_at(value.address(), types_.arguments[slot.number]);
@@ -101,6 +109,7 @@ private:
     const EnteredCall entered_;
     const ProbedMethod::Types& types_;
     const mono::CallContext& context_;
+    const void* const* arguments_ = context_.argument_addresses();
     mono::Object exception_;
     std::optional<std::vector<mono::Value>> locals_;
 };
@@ -130,7 +139,7 @@ private:
 
 void enter_method(const ProbedMethod& method, const mono::CallContext& context) {
     // Even one that no run wants, or its end would pass for that of an outer call of the same method.
-    EnteredCalls& calls = entered_calls;
+    EnteredCalls& calls = own_calls();
     const auto frame = reinterpret_cast<Address>(__builtin_frame_address(0));
     if (calls.next != calls.first && calls.next[-1].frame + callback_frames < frame) [[unlikely]]
         drop_calls_under(frame, calls);

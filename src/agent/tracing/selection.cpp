@@ -92,6 +92,11 @@ void Selection::add_notice(std::string text) {
     notices_.push_back(std::move(text));
 }
 
+uint64_t Selection::chosen_count() const {
+    const std::lock_guard lock(mutex_);
+    return traced_;
+}
+
 void Selection::fill_in(recording::TracingRecord& record) const {
     record.includes = patterns_of(settings_.includes, has_included_);
     record.excludes = patterns_of(settings_.excludes, has_excluded_);

@@ -42,6 +42,7 @@ public:
     uint64_t async_methods() const { return async_methods_; }
     void add_notice(std::string text);
 
+    uint64_t chosen_count() const;
     void fill_in(recording::TracingRecord& record) const;
     std::vector<std::string> take_notices();
     // For a watch that has matched nothing.

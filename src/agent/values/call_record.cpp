@@ -85,7 +85,6 @@ private:
 
 channel::CallRecord record_of(const OpenCall& call) {
     channel::CallRecord record{.method = call.method->record.id,
-                               .duration_ns = call.duration_ns,
                                .os_thread = call.os_thread,
                                .ending = call.ending};
     for (std::span<const CapturedNode> rest = call.values(); !rest.empty();) {

@@ -5,7 +5,7 @@
 
 namespace clrscope::agent {
 
-// Without its start and its thread's name.
+// Without its times and its thread's name.
 channel::CallRecord record_of(const OpenCall& call);
 
 }  // namespace clrscope::agent

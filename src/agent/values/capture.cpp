@@ -38,17 +38,23 @@ void MissingTypes::add(TypeHandle handle) {
     if (count < handles.size() && std::ranges::find(so_far, handle) == so_far.end()) handles[count++] = handle;
 }
 
+[[gnu::always_inline]] inline void Capture::read_scalar(const ValueType& type, Address address) {
+    add(&type).bits = {load_bits(address, type.size), type.size > 8 ? load<uint64_t>(address + 8) : 0};
+}
+
+// Most values are numbers, and those take no call.
+[[gnu::always_inline]] inline void Capture::read(const ValueType& type, Place place, uint32_t depth) {
+    if (type.shape == ValueType::Shape::scalar) return read_scalar(type, place.address);
+    if (type.is_class) return read_object({load<Address>(place.address), place.is_sure}, depth);
+    read_content(type, place, depth);
+}
+
 void Capture::variable(const ValueType* type, TypeHandle handle, bool is_by_ref, const void* place) {
     if (!type && place) type = find(handle);
     if (!type || !place) return void(add(nullptr, State::unread));
     const auto address = reinterpret_cast<Address>(place);
     if (is_by_ref) return read_through(*type, load<Address>(address), limits_.depth);
     read(*type, {address, true}, limits_.depth);
-}
-
-void Capture::read(const ValueType& type, Place place, uint32_t depth) {
-    if (type.is_class) return read_object({load<Address>(place.address), place.is_sure}, depth);
-    read_content(type, place, depth);
 }
 
 void Capture::read_through(const ValueType& target, Address pointer, uint32_t depth) {
@@ -62,6 +68,7 @@ void Capture::read_object(Place object, uint32_t depth) {
     if (object.address == 0) return void(add(nullptr, State::null));
     const ValueType* const type = type_of(object);
     if (!type) return void(add(nullptr, State::unread));
+    if (type->shape == ValueType::Shape::string) return read_string(*type, object.address);
     read_content(*type, {object.address + (type->is_class ? 0 : layout_.boxed_value), true}, depth);
 }
 
@@ -73,11 +80,9 @@ void Capture::read_content(const ValueType& type, Place place, uint32_t depth) {
         case opaque:
         case reference: return void(add(&type, State::unread));
         case by_ref: return read_through(*type.element, load<Address>(place.address), depth);
-        case scalar:
-            add(&type).bits = {load_bits(place.address, type.size), type.size > 8 ? load<uint64_t>(place.address + 8) : 0};
-            return;
+        case scalar: return read_scalar(type, place.address);
         case offset_date: add(&type).bits = {load<uint64_t>(at(0)), load<uint16_t>(at(1))}; return;
-        case string: return read_text(type, at(1), load<uint32_t>(at(0)));
+        case string: return read_string(type, place.address);
         case array:
             return read_items(type, *type.element, place + type.first_item,
                               load<uint32_t>(place.address + layout_.array_length), depth);
@@ -94,9 +99,16 @@ void Capture::read_content(const ValueType& type, Place place, uint32_t depth) {
     }
     CapturedNode& node = add(&type);
     node.length = static_cast<uint32_t>(type.fields.size());
-    for (; depth != 0 && node.children < node.length && has_room(); ++node.children) {
-        read(*type.fields[node.children].type, {at(node.children), place.is_sure}, depth - 1);
+    if (depth == 0) return;
+    for (const ValueField& field : type.fields) {
+        if (!has_room()) break;
+        read(*field.type, place + field.offset, depth - 1);
+        ++node.children;
     }
+}
+
+void Capture::read_string(const ValueType& type, Address object) {
+    read_text(type, object + type.fields[1].offset, load<uint32_t>(object + type.fields[0].offset));
 }
 
 void Capture::read_text(const ValueType& type, Address first, uint32_t length) {
@@ -152,14 +164,11 @@ void Capture::read_task(const ValueType& type, Place place, uint32_t state, uint
 CapturedNode& Capture::add(const ValueType* type, State state) { return *next_++ = CapturedNode{type, {}, 0, 0, false, state}; }
 
 const ValueType* Capture::type_of(Place object) {
-    const auto could_be_real = [&](Address address) {
-        return object.is_sure || (address % sizeof(void*) == 0 && can_read(address, sizeof(void*)));
-    };
-    if (!could_be_real(object.address)) return nullptr;
+    if (!object.is_sure && !can_read_word(object.address)) return nullptr;
     // A collector keeps marks in the lowest bits.
     const TypeHandle handle = load<TypeHandle>(object.address) & ~TypeHandle{7};
     if (const ValueType* const known = types_.find(handle)) return known;
-    return could_be_real(handle) ? find(handle) : nullptr;
+    return object.is_sure || can_read_word(handle) ? find(handle) : nullptr;
 }
 
 const ValueType* Capture::find(TypeHandle handle) {
@@ -174,6 +183,8 @@ bool Capture::is_on_stack(Address address) {
     errno = program_errno;
     return in_use.contains(address);
 }
+
+bool Capture::can_read_word(Address address) { return address % sizeof(void*) == 0 && can_read(address, sizeof(void*)); }
 
 bool Capture::can_read(Address address, size_t size) {
     const int program_errno = errno;

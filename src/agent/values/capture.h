@@ -21,8 +21,8 @@ struct CapturedNode {
     std::array<uint64_t, 2> bits;
     uint32_t length;
     uint16_t children;
-    uint8_t is_text : 1;
-    State state : 7;
+    bool is_text;
+    State state;
 
     size_t nodes_of_text() const { return (children * sizeof(char16_t) + sizeof *this - 1) / sizeof *this; }
 };
@@ -73,9 +73,11 @@ private:
 
     // Each adds one node with its children, and needs room for that node.
     void read(const ValueType& type, Place place, uint32_t depth);
+    void read_scalar(const ValueType& type, Address address);
     void read_through(const ValueType& target, Address pointer, uint32_t depth);
     void read_object(Place object, uint32_t depth);
     void read_content(const ValueType& type, Place place, uint32_t depth);
+    void read_string(const ValueType& type, Address object);
     void read_text(const ValueType& type, Address first, uint32_t length);
     void read_items(const ValueType& type, const ValueType& item, Place first, uint32_t length, uint32_t depth);
     void read_list(const ValueType& type, Place place, uint32_t depth);
@@ -87,7 +89,8 @@ private:
     const ValueType* type_of(Place object);
     const ValueType* find(TypeHandle handle);
     bool is_on_stack(Address address);
-    bool can_read(Address address, size_t size);
+    static bool can_read_word(Address address);
+    static bool can_read(Address address, size_t size);
 
     CapturedNode* next_;
     CapturedNode* const end_;

@@ -108,6 +108,8 @@ std::string written_field_name(const std::string& name) {
 
 std::vector<ValueField> shown_fields(const TypeFacts& facts) {
     std::vector<ValueField> fields;
+    // A delegate's are the runtime's business.
+    if (derives_from(facts, "System.Delegate")) return fields;
     for (auto level = facts.levels.rbegin(); level != facts.levels.rend(); ++level) {
         for (ValueField field : level->fields) {
             field.name = written_field_name(field.name);
@@ -131,8 +133,7 @@ ValueType value_type_from(TypeFacts facts) {
                    .element = facts.element,
                    .first_item = facts.first_item};
     if (facts.first_item != 0) type.shape = Shape::array;
-    // A delegate's fields are the runtime's business.
-    if (facts.first_item != 0 || facts.levels.empty() || derives_from(facts, "System.Delegate")) return type;
+    if (facts.first_item != 0 || facts.levels.empty()) return type;
 
     const TypeFacts::Level& own = facts.levels.front();
     const auto scalar = std::ranges::find(known_scalars, own.definition, &KnownScalar::definition);

@@ -10,9 +10,7 @@
 #include <new>
 
 #include "agent/own_threads.h"
-#include "agent/tracing/trace_clock.h"
 #include "agent/values/watch_state.h"
-#include "base/duration.h"
 
 namespace clrscope::agent {
 
@@ -75,9 +73,11 @@ bool take_one(std::atomic<int64_t>& left) {
     return false;
 }
 
-bool is_wanted(const OpenCall& call) {
-    if (call.watch != watch_state.watch.get() || call.duration_ns < watch_state.slower_than_ns.get()) return false;
+bool is_wanted(OpenCall& call) {
     if (watch_state.wants_only_thrown.get() && call.ending != channel::Ending::threw) return false;
+    // A thread can move to a processor whose clock is a little behind.
+    call.duration = std::max<Ticks>(TraceClock::processor_ticks() - call.started_at, 0);
+    if (call.watch != watch_state.watch.get() || call.duration < watch_state.slower_than.get()) return false;
     if (watch_state.calls_left.load(std::memory_order_relaxed) <= 0) return false;
     if (call.has_values && take_one(watch_state.allowance)) return true;
     watch_state.over_the_rate.fetch_add(1, std::memory_order_relaxed);
@@ -89,7 +89,8 @@ bool is_wanted(const OpenCall& call) {
 OpenCall* begin_call(const WatchedMethod* method) noexcept {
     const uint64_t watch = watch_state.watch.get();
     if (watch == 0 || !trace_clock.is_running()) return nullptr;
-    ThreadCalls* const thread = calls_of_thread ? calls_of_thread : map_thread_calls();
+    ThreadCalls* thread = calls_of_thread;
+    if (!thread) thread = map_thread_calls();
     const void* const frame = __builtin_frame_address(0);
     if (thread && std::less()(frame, thread->noting_frame)) return nullptr;
     if (!thread || thread->room_above(thread->top) < sizeof(OpenCall)) {
@@ -125,13 +126,12 @@ int32_t start_call(OpenCall* call) noexcept {
     if (must_note_again(*call)) return 1;
     call->nodes_at_entry = call->nodes;
     call->thread->top = reinterpret_cast<uint8_t*>(call) + call->size();
-    call->started_ns = monotonic_ns();
+    call->started_at = TraceClock::processor_ticks();
     return 0;
 }
 
 int32_t end_call(OpenCall* call, channel::Ending ending) noexcept {
     if (!call) return 0;
-    call->duration_ns = monotonic_ns() - call->started_ns;
     call->ending = ending;
     call->thread->top = reinterpret_cast<uint8_t*>(call);
     if (!is_wanted(*call)) return 0;

@@ -6,6 +6,7 @@
 
 #include "agent/published.h"
 #include "agent/swap_buffer.h"
+#include "agent/tracing/trace_clock.h"
 #include "agent/values/capture.h"
 #include "agent/values/watched_methods.h"
 
@@ -18,8 +19,8 @@ struct alignas(sizeof(CapturedNode)) OpenCall {
     const WatchedMethod* method;
     ThreadCalls* thread;
     uint64_t watch;
-    uint64_t started_ns;
-    uint64_t duration_ns;
+    Ticks started_at;
+    Ticks duration;
     uint32_t nodes;
     uint32_t nodes_at_entry;
     channel::Ending ending;
@@ -39,7 +40,7 @@ constexpr size_t room_for_open_calls = size_t{2} << 20;
 struct WatchState {
     // Another number for each watch, and 0 between them. It is set after the rest.
     Published<uint64_t> watch;
-    Published<uint64_t> slower_than_ns;
+    Published<Ticks> slower_than;
     Published<bool> wants_only_thrown;
     Published<uint32_t> depth, items, characters;
     Published<uint32_t> boxed_value, array_length;

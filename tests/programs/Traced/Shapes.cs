@@ -86,7 +86,12 @@ static class Shapes
     static bool InFilter(int round)
     {
         Count();
+#if MONO
+        // Mono does not swallow what a filter throws.
+        return round % 2 == 0;
+#else
         return round % 3 == 0 ? throw new FormatException() : round % 2 == 0;
+#endif
     }
 
     static int Finally(int round)

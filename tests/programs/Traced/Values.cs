@@ -166,7 +166,27 @@ static unsafe class Values
         }
     }
 
-    static int Refuse(int code, out int never) => throw new RefusedException(code);
+    // Another exception comes and goes while its own is in flight.
+    static int Refuse(int code, out int never)
+    {
+        try
+        {
+            return Raise(code, out never);
+        }
+        finally
+        {
+            try
+            {
+                _ = int.Parse("none");
+            }
+            catch (FormatException)
+            {
+                GC.Collect();
+            }
+        }
+    }
+
+    static int Raise(int code, out int never) => throw new RefusedException(code);
 
     static Task<int> LaterAsync(int number) => Waits.LaterAsync(number);
 

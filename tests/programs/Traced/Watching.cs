@@ -35,7 +35,13 @@ static class Orders
 
 static class Unhandled
 {
-    public static object Run() => Fail("for good");
+    public static object Run()
+    {
+        var doomed = new Thread(() => Fail("for good"));
+        doomed.Start();
+        doomed.Join();
+        return Console.In.ReadToEnd();
+    }
 
     static int Fail(string reason) => throw new InvalidOperationException(reason);
 }
