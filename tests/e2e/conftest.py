@@ -6,7 +6,7 @@ import pwd
 import pytest
 
 from testbed import layout
-from testbed.programs import RUNTIMES
+from testbed.programs import MONO, RUNTIMES
 from testbed.recording import record_by_attach, record_by_launch
 from testbed.tracing import trace_by_attach, trace_by_launch
 from testbed.workspace import Workspace
@@ -16,6 +16,11 @@ pytest.register_assert_rewrite("checks")
 
 @pytest.fixture(scope="session", params=RUNTIMES, ids=str)
 def runtime(request):
+    return request.param
+
+
+@pytest.fixture(scope="session", params=[*RUNTIMES, MONO], ids=str)
+def any_runtime(request):
     return request.param
 
 

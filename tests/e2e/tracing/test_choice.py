@@ -16,8 +16,8 @@ def facts_of(run):
     return process["trace"] | {skipped["reason"]: skipped["count"] for skipped in process["trace"]["skipped"]}
 
 
-def test_by_default_the_applications_larger_methods_are_traced(workspace, runtime, trace):
-    run = trace(workspace, runtime.traced("Choices"))
+def test_by_default_the_applications_larger_methods_are_traced(workspace, any_runtime, trace):
+    run = trace(workspace, any_runtime.traced("Choices"))
     assert calls_in(run, CHOICES) == {"Run": 1, "Looping": 3, "Long": 3, "SmallAsync": 3, "InSection": 1}
     assert calls_in(run, "System.") == calls_in(run, "ClrScope.") == {}
 
@@ -39,9 +39,9 @@ def test_the_summary_counts_what_was_traced_and_skipped_and_why(workspace):
     assert (facts["traced"], facts["small"], facts["excluded"], facts["calls"]) == (1, 1, 1, 3)
 
 
-def test_a_method_that_is_named_exactly_is_traced_even_if_small_precompiled_or_inlined(workspace, runtime, trace):
+def test_a_method_that_is_named_exactly_is_traced_even_if_small_precompiled_or_inlined(workspace, any_runtime, trace):
     names = (f"{CHOICES}Small", "System.Uri.EscapeDataString", f"{CHOICES}OptedOut")
-    run = trace(workspace, runtime.traced("Choices"), *(part for name in names for part in ("--include", name)))
+    run = trace(workspace, any_runtime.traced("Choices"), *(part for name in names for part in ("--include", name)))
     assert run.recording.calls() == {f"{CHOICES}Small(int)": 3, "System.Uri.EscapeDataString(string)": 3}
 
 
@@ -51,10 +51,10 @@ def test_a_method_that_another_modules_precompiled_code_inlined_is_counted(works
     assert run.recording.calls() == {"System.Version.get_MinorRevision()": 2}
 
 
-def test_a_method_of_the_core_library_is_counted(workspace, runtime, trace):
+def test_a_method_of_the_core_library_is_counted(workspace, any_runtime, trace):
     run = trace(
         workspace,
-        runtime.traced("Timing"),
+        any_runtime.traced("Timing"),
         "--include",
         "Traced.Timing.*",
         "--include",

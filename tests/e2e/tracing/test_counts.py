@@ -6,20 +6,20 @@ import pytest
 from trace_checks import assert_counts_equal, calls_in, plain
 
 from testbed import layout
-from testbed.programs import NEWEST, Program
+from testbed.programs import MONO, NEWEST, RUNTIMES, Program
 from testbed.tracing import trace_by_attach, trace_by_launch
 
 SHAPES = "Traced.Shapes."
 
 
 @pytest.fixture(scope="session")
-def shapes(shared_workspace, runtime, trace):
-    return trace(shared_workspace, runtime.traced("Shapes"), "--small")
+def shapes(shared_workspace, any_runtime, trace):
+    return trace(shared_workspace, any_runtime.traced("Shapes"), "--small")
 
 
 @pytest.fixture(scope="session")
-def untraced_sum(shared_workspace):
-    return json.loads(shared_workspace.output_of(*NEWEST.traced("Shapes").command))["result"]["sum"]
+def untraced_sum(shared_workspace, any_runtime):
+    return json.loads(shared_workspace.output_of(*any_runtime.traced("Shapes").command))["result"]["sum"]
 
 
 def paths_to(run, method):
@@ -46,6 +46,7 @@ def test_recursion_has_a_path_for_each_depth(shapes):
 
 def test_instantiations_are_one_method_and_a_state_machine_is_its_source(shapes):
     names = [name for name in shapes.recording.calls() if ".Echo" in name or "StepAsync" in name]
+    names = [name for name in names if ".SetStateMachine(" not in name]  # only Mono's framework calls it
     assert sorted(names) == [f"{SHAPES}Echo<T>(T)", f"{SHAPES}StepAsync(int)"]
     assert paths_to(shapes, "InIterator") == {"Run Enumerate Numbers InIterator": 7}
     assert all(path.endswith("StepAsync AfterAwait") for path in paths_to(shapes, "AfterAwait"))
@@ -56,6 +57,7 @@ def test_each_thread_has_its_own_tree(shapes):
     assert {thread["name"]: thread["calls"] for thread in threads} == {f"counter {n}": 2000 for n in range(24)}
 
 
+@pytest.mark.parametrize("any_runtime", RUNTIMES, indirect=True, ids=str)  # Mono's IL is left as it is
 def test_stack_traces_keep_their_lines(shapes):
     true, seen = zip(*shapes.truth["lines"])
     assert seen == true
@@ -74,8 +76,8 @@ def test_a_precompiled_single_file_is_counted_without_its_framework(workspace, t
     assert [name for name in run.recording.calls() if name.startswith("System.")] == []
 
 
-def test_dynamic_methods_and_expression_trees_are_counted(workspace, runtime, trace):
-    program = runtime.traced("Emitted")
+def test_dynamic_methods_and_expression_trees_are_counted(workspace, any_runtime, trace):
+    program = any_runtime.traced("Emitted")
     run = trace(workspace, program, "--small")
     seen = run.recording.calls() | calls_in(run, "Traced.Emitted.")
     assert {name: seen.get(name) for name in run.truth["counts"]} == run.truth["counts"]
@@ -83,12 +85,16 @@ def test_dynamic_methods_and_expression_trees_are_counted(workspace, runtime, tr
     stacks = run.recording.stacks(by="calls")
     assert [stack[-2] for stack in stacks.ending_in("Traced.Emitted.Callee")] == ["größer guarded"]
     assert [len(stack) for stack in stacks.ending_in("Traced.Emitted.AfterThrow")] == [2]
-    assert "Left alone, 1 with a tail call or jmp: tail." in run.messages
+    if any_runtime is MONO:
+        assert seen["tail"] == 6
+    else:
+        assert "Left alone, 1 with a tail call or jmp: tail." in run.messages
 
 
-def test_dynamic_methods_follow_the_same_rules(workspace, runtime):
-    run = trace_by_launch(workspace, runtime.traced("Emitted"), "--include", "t*", "--include", "raw")
-    assert run.recording.calls() == {"tree": 6, "raw": 6}
+def test_dynamic_methods_follow_the_same_rules(workspace, any_runtime):
+    run = trace_by_launch(workspace, any_runtime.traced("Emitted"), "--include", "t*", "--include", "raw")
+    only_on_mono = {"tail": 6} if any_runtime is MONO else {}
+    assert run.recording.calls() == {"tree": 6, "raw": 6} | only_on_mono
 
 
 def test_a_collectible_assembly_is_traced_from_launch_and_reported_after_attach(workspace, runtime):

@@ -74,8 +74,8 @@ def test_the_original_code_comes_back(workspace, runtime, end):
     assert in_probes(workspace, target) == 0
 
 
-def test_traces_and_samples_take_turns_on_one_process(workspace, runtime):
-    program = runtime.traced("Shapes")
+def test_traces_and_samples_take_turns_on_one_process(workspace, any_runtime):
+    program = any_runtime.traced("Shapes")
     target = start_gated(workspace, program)
     for options in ([], ["--count-only"], []):
         tracer = start_tracer(workspace, "-p", target.pid, "--small", *options)

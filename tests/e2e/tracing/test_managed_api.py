@@ -43,8 +43,8 @@ def check_stats(stats):
     assert f"8    {READING}Heavy<T>(T)\n" in stats["text"]
 
 
-def test_a_thread_reads_its_own_tree_and_the_recording_keeps_all(workspace, runtime, trace):
-    run = trace(workspace, runtime.traced("Reading"), *OWN)
+def test_a_thread_reads_its_own_tree_and_the_recording_keeps_all(workspace, any_runtime, trace):
+    run = trace(workspace, any_runtime.traced("Reading"), *OWN)
     check_stats(run.truth)
     assert calls_in(run, READING)["Before"] == 1
 
@@ -57,9 +57,9 @@ def test_it_works_with_no_tool(workspace, runtime):
     assert Recording(workspace, output).calls()[f"{READING}Heavy<T>(T)"] == 8
 
 
-def test_without_the_agent_it_does_nothing(workspace, runtime):
+def test_without_the_agent_it_does_nothing(workspace, any_runtime):
     def result_of(name):
-        printed = json.loads(workspace.output_of(*runtime.traced(name).command))
+        printed = json.loads(workspace.output_of(*any_runtime.traced(name).command))
         assert not printed["is_recording"]
         return printed["result"]
 
@@ -86,24 +86,24 @@ def test_it_is_installed_and_packed(installed):
         assert "lib/netstandard2.0/ClrScope.dll" in package.namelist()
 
 
-def test_a_pause_limits_a_trace(workspace, runtime, trace):
-    run = trace(workspace, runtime.traced("Pausing"), *OWN)
+def test_a_pause_limits_a_trace(workspace, any_runtime, trace):
+    run = trace(workspace, any_runtime.traced("Pausing"), *OWN)
     assert calls_in(run, "Traced.Pausing.") == {"Run": 1, "Wanted": 3}
     times = run.recording.stacks(by="time")
     assert times.share_through("Traced.Pausing.Wanted") > 0.6 and times.through("Traced.Pausing.Wanted").total >= 179e6
     assert "The program called Profiler.Pause()" in run.messages
 
 
-def test_a_pause_limits_samples(workspace, runtime, trace):
-    run = trace(workspace, runtime.traced("Pausing"), verb="record")
+def test_a_pause_limits_samples(workspace, any_runtime, trace):
+    run = trace(workspace, any_runtime.traced("Pausing"), verb="record")
     stacks = run.recording.stacks()
     assert stacks.through("Traced.Pausing.Unwanted").total == 0 < stacks.through("Traced.Pausing.Wanted").total
     assert "The program called Profiler.Pause()" in run.messages and "cover only" not in run.messages
 
 
 @pytest.fixture(scope="session")
-def sections(shared_workspace, runtime, trace):
-    return trace(shared_workspace, runtime.traced("Sections"), *OWN).truth
+def sections(shared_workspace, any_runtime, trace):
+    return trace(shared_workspace, any_runtime.traced("Sections"), *OWN).truth
 
 
 def slowest(truth, name):

@@ -28,8 +28,8 @@ def near(milliseconds):
     return pytest.approx(milliseconds * MILLISECOND, rel=0.2)
 
 
-def test_time_is_real_time_and_recursion_counts_once(workspace, runtime):
-    run = trace_by_attach(workspace, runtime.traced("Timing"), "--small", "--include", f"{TIMING}*")
+def test_time_is_real_time_and_recursion_counts_once(workspace, any_runtime):
+    run = trace_by_attach(workspace, any_runtime.traced("Timing"), "--small", "--include", f"{TIMING}*")
     methods = methods_of(run.recording)
     assert methods["Busy()"]["self"] == near(run.truth["busy"])
     assert methods["Asleep()"]["self"] == near(run.truth["asleep"])

@@ -96,12 +96,18 @@ static class Emitted
     // ldstr, call, ldarg.0, ldc.i4.3, mul, ret
     static Func<int, int> Raw()
     {
+#if MONO
+        // Mono's DynamicILInfo is not implemented.
+        var (method, il) = Counting("raw", typeof(int), typeof(int));
+        foreach (OpCode code in new[] { OpCodes.Ldarg_0, OpCodes.Ldc_I4_3, OpCodes.Mul, OpCodes.Ret }) il.Emit(code);
+#else
         var method = new DynamicMethod("raw", typeof(int), [typeof(int)], typeof(Emitted).Module);
         DynamicILInfo info = method.GetDynamicILInfo();
         byte[] name = BitConverter.GetBytes(info.GetTokenFor("raw"));
         byte[] count = BitConverter.GetBytes(info.GetTokenFor(CountMethod.MethodHandle));
         info.SetCode([0x72, .. name, 0x28, .. count, 0x02, 0x19, 0x5a, 0x2a], 2);
         info.SetLocalSignature(SignatureHelper.GetLocalVarSigHelper().GetSignature());
+#endif
         return method.CreateDelegate<Func<int, int>>();
     }
 

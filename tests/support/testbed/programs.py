@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +19,18 @@ Measurements = dict[str, Any]
 class Program:
     command: tuple[Argument, ...]
     major_version: int
+    # What it must be started with for a tool to attach.
+    for_attach: Variables = None
 
     def under(self, *launcher: Argument) -> "Program":
-        return Program((*launcher, *self.command), self.major_version)
+        return replace(self, command=(*launcher, *self.command))
+
+    def gated(self) -> "Program":
+        return replace(self, command=(*self.command, "gated=1"))
 
     def start(self, workspace: Workspace, variables: Variables = None) -> Process:
         """Returns when it can be attached to."""
-        process = workspace.start(*self.command, variables=variables)
+        process = workspace.start(*self.command, variables={**(self.for_attach or {}), **(variables or {})})
         process.wait_for_line("ready")
         return process
 
@@ -74,6 +79,26 @@ class Runtime:
         return copy
 
 
+class Mono:
+    """The system's. It gives its version as .NET Framework's."""
+
+    major_version = 4
+    assembly = layout.PROGRAMS / "OnMono/Traced.exe"
+    # For `--profile=clrscope` without the tool.
+    finds_module = {"LD_LIBRARY_PATH": str(layout.AGENT.parent)}
+
+    def __str__(self) -> str:
+        return "mono"
+
+    def traced(self, name: str, dormant: str = "trace,small,include=*,watch=Traced.*,locals") -> Program:
+        options = f"-O=-aot --profile=clrscope:dormant,{dormant}" if dormant else "--profile=clrscope:dormant"
+        return Program(("mono", self.assembly, name), 4, {**self.finds_module, "MONO_ENV_OPTIONS": options})
+
+    def embedded(self, name: str) -> Program:
+        return Program((layout.PROGRAMS / "mono-host", self.assembly, name), 4)
+
+
+MONO = Mono()
 RUNTIMES = tuple(Runtime(major_version) for major_version in MAJOR_VERSIONS)
 NEWEST = RUNTIMES[-1]
 

@@ -89,7 +89,7 @@ def record_by_launch(workspace: Workspace, program: Program, *options: Argument,
 
 def record_by_attach(workspace: Workspace, program: Program, *options: Argument, variables: Variables = None) -> Run:
     """Records all of a scenario's work, and none of its start-up."""
-    gated = Program((*program.command, "gated=1"), program.major_version)
+    gated = program.gated()
     target = gated.start(workspace, variables)
     recorder = attach(workspace, target.pid, *options)
     target.send("go\n")

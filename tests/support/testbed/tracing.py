@@ -16,7 +16,7 @@ def start_tracer(workspace: Workspace, *arguments: Argument) -> Recorder:
 
 def start_gated(workspace: Workspace, program: Program) -> Process:
     """It has run once, untraced, and runs again for each `run_again`."""
-    return Program((*program.command, "gated=1"), program.major_version).start(workspace)
+    return program.gated().start(workspace)
 
 
 def run_again(target: Process, when: str) -> Any:
