@@ -5,7 +5,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from benchmarks import accuracy, callbacks, footprint, slowdown, stacks, tiers, tracing
+from benchmarks import accuracy, callbacks, footprint, mono, slowdown, stacks, tiers, tracing, watch
 from benchmarks.support import machine, page
 from benchmarks.support.table import Table
 
@@ -16,6 +16,8 @@ BENCHMARKS: dict[str, Callable[[bool], list[Table]]] = {
     "footprint": footprint.run,
     "tiers": tiers.run,
     "tracing": tracing.run,
+    "mono": mono.run,
+    "watch": watch.run,
     "callbacks": callbacks.run,
 }
 
@@ -31,7 +33,8 @@ def main() -> None:
 
     for name in options.names or BENCHMARKS:
         print(f"==> Measuring: {name}", file=sys.stderr)
-        setting = machine.describe(machine.compiler() if name == "callbacks" else machine.profilers())
+        versions = {"callbacks": machine.compiler, "mono": machine.runtimes, "watch": machine.runtimes}
+        setting = machine.describe(versions.get(name, machine.profilers)())
         if options.quick:
             setting += " **A quick run: too short for its figures and verdicts to mean anything.**"
         results = "\n\n".join([*map(str, BENCHMARKS[name](options.quick)), setting])

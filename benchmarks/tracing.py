@@ -6,7 +6,7 @@ from statistics import fmean
 
 from benchmarks.footprint import Memory
 from benchmarks.support.estimate import Estimate
-from benchmarks.support.load import Load
+from benchmarks.support.load import Twins
 from benchmarks.support.table import Table, judged
 from testbed import layout
 from testbed.compiler import compile_command
@@ -92,26 +92,17 @@ def _compiler(rounds: int, classes: int) -> Table:
 def _server(quick: bool) -> Table:
     rounds, warm_up, window = (2, 1, 1) if quick else (4, 15, 5)
     with Workspace() as workspace:
-        services = [NEWEST.service().start(workspace) for _ in range(2)]
-        loads = [Load(workspace, service, warm_up + rounds * 4 * window + 120) for service in services]
-
-        def speed(seconds: float) -> float:
-            before = [load.requests() for load in loads]
-            time.sleep(seconds)
-            traced, control = (load.requests() - earlier for load, earlier in zip(loads, before))
-            return traced / control
-
+        twins = Twins(workspace, warm_up + rounds * 4 * window + 120)
         time.sleep(warm_up)
-        before = [speed(window) for _ in range(rounds)]
+        before = [twins.speed(window) for _ in range(rounds)]
         during, after = [], []
         for _ in range(rounds):
             options = ("--include", "Service.*", "--include", "Microsoft.AspNetCore.*", "-d", window)
-            tracer = start_tracer(workspace, "-p", services[0].pid, *options)
-            during.append(speed(window))
+            tracer = start_tracer(workspace, "-p", twins.pid, *options)
+            during.append(twins.speed(window))
             tracer.finish()
-            after.append(speed(window))
-        for load in loads:
-            load.stop()
+            after.append(twins.speed(window))
+        twins.stop()
     cells = [_ratio(Estimate.of(speeds)) for speeds in (before, during, after)]
     caption = f"Kestrel's requests, against an untraced twin's, around {rounds} traces of {window} s:"
     return Table(caption, ["before", "during", "after"], [cells])

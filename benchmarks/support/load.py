@@ -2,9 +2,11 @@
 
 import re
 import signal
+import time
 from pathlib import Path
 
 from testbed.process import Process
+from testbed.programs import NEWEST
 from testbed.service import url_of
 from testbed.workspace import Workspace
 
@@ -33,3 +35,23 @@ class Load:
         served, per_second = map(float, re.findall(r"(\d+) requests in.*Requests/sec:\s*(\S+)", report, re.S)[0])
         if abs(served - counted) > per_second + CONNECTIONS:
             raise ChildProcessError(f"{counted} writes were taken for requests: {self._wrk!r}")
+
+
+class Twins:
+    """Two services, each under its own load. The first is to be profiled."""
+
+    def __init__(self, workspace: Workspace, at_most_seconds: float) -> None:
+        services = [NEWEST.service().start(workspace) for _ in range(2)]
+        self.pid = services[0].pid
+        self._loads = [Load(workspace, service, at_most_seconds) for service in services]
+
+    def speed(self, seconds: float) -> float:
+        """Of the first, against the second's."""
+        before = [load.requests() for load in self._loads]
+        time.sleep(seconds)
+        profiled, control = (load.requests() - earlier for load, earlier in zip(self._loads, before))
+        return profiled / control
+
+    def stop(self) -> None:
+        for load in self._loads:
+            load.stop()

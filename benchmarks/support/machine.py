@@ -26,13 +26,17 @@ def describe(versions: str) -> str:
 
 
 def profilers() -> str:
+    return f"{_ours()}, dotnet-trace {_version(dotnet_trace_path())}, perf {_version('perf')}"
+
+
+def runtimes() -> str:
+    return f"Mono {_version('mono')}, {_ours()}"
+
+
+def _ours() -> str:
     with Workspace() as workspace:
         program = NEWEST.scenario("steady")
-        runtime = program.finish(program.start(workspace))["runtime"]
-    return (
-        f".NET {runtime}, clrscope {_version(layout.TOOL)}, "
-        f"dotnet-trace {_version(dotnet_trace_path())}, perf {_version('perf')}"
-    )
+        return f".NET {program.finish(program.start(workspace))['runtime']}, clrscope {_version(layout.TOOL)}"
 
 
 def compiler() -> str:

@@ -8,7 +8,7 @@ readonly build_packages=(
     g++ cmake ninja-build binutils libcli11-dev libfmt-dev nlohmann-json3-dev libexpected-dev zlib1g-dev libelf-dev
     libdw-dev
 )
-readonly unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libmono-2.0-dev)
+readonly unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libmono-2.0-dev pkg-config)
 readonly mono_packages=(mono-runtime mono-mcs libmono-system-core4.0-cil libmono-2.0-dev libmono-profiler pkg-config)
 readonly lint_packages=(git clang-format-19 clang-tidy-19 shellcheck black flake8 mypy)
 readonly older_runtimes=(8.0.31 9.0.20)

@@ -71,6 +71,7 @@ private:
         watch_state.characters.set(std::min(settings_.characters, channel::highest_character_count));
         watch_state.boxed_value.set(types.object_layout().boxed_value);
         watch_state.array_length.set(types.object_layout().array_length);
+        watch_state.is_handle.set(types.object_layout().is_handle);
         watch_state.types.set(&types);
         watch_state.known.set(&known_types());
         watch_state.kept_calls.set(&kept_calls_);
@@ -118,6 +119,7 @@ private:
         told_methods_ = chosen.traced_methods;
         encoder_.write(channel::WatchStatusRecord{chosen.traced_methods, chosen.skipped, selection_->near_names(),
                                                   watch_state.over_the_rate, watch_state.without_room, selection_->async_methods()});
+        if (known_types().is_full()) encoder_.write(recording::NoticeRecord{"This process has had too many types, so values of new ones are left unread."});
         for (std::string& text : selection_->take_notices()) encoder_.write(recording::NoticeRecord{std::move(text)});
     }
 

@@ -105,8 +105,10 @@ channel::WatchStatusRecord WatchOutput::total() const {
 
 Failure WatchOutput::explain_nothing_watched(const channel::WatchStatusRecord& all) const {
     if (!all.skipped.empty()) {
+        const recording::Skip reason = all.skipped.front().reason;
+        const bool is_monos = reason == recording::Skip::precompiled || reason == recording::Skip::not_prepared;
         return {"no method that '" + settings_.glob + "' matches can be watched, " + with_names(all.skipped.front()),
-                "Watch one of its callers."};
+                is_monos ? "Restart it with: mono -O=-aot " + shell_quoted("--profile=clrscope:dormant,watch=" + settings_.glob) + " app.exe" : "Watch one of its callers."};
     }
     const std::string late = is_launch_ ? "" : " If its assembly has yet to be loaded, try again when it has been.";
     return {"no method matches '" + settings_.glob + "'",

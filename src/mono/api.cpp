@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 
+#include <csignal>
 #include <memory>
 #include <stdexcept>
 
@@ -39,8 +40,11 @@ void find_api(const void* caller) {
 
 void* find_function(const std::string& name) { return dlsym(library_of_mono, name.c_str()); }
 
-bool is_in_mono(const void* code) {
-    return base_of_module_at(code) == base_of_module_at(reinterpret_cast<const void*>(api.profiler_create));
+bool is_handled_by_mono(int signal) {
+    struct sigaction action{};
+    sigaction(signal, nullptr, &action);
+    return base_of_module_at(reinterpret_cast<const void*>(action.sa_sigaction)) ==
+           base_of_module_at(reinterpret_cast<const void*>(api.profiler_create));
 }
 
 std::string take_text(char* text) {

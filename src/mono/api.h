@@ -61,7 +61,6 @@ namespace clrscope::mono {
     X(object_get_size, unsigned, void*)                                           \
     X(profiler_call_context_free_buffer, void, void*)                             \
     X(profiler_call_context_get_argument, void*, void*, uint32_t)                 \
-    X(profiler_call_context_get_local, void*, void*, uint32_t)                    \
     X(profiler_call_context_get_result, void*, void*)                             \
     X(profiler_call_context_get_this, void*, void*)                               \
     X(profiler_create, void*, void*)                                              \
@@ -89,7 +88,8 @@ namespace clrscope::mono {
     X(type_get_name, char*, void*)                                                \
     X(type_get_type, int, void*)                                                  \
     X(type_is_byref, int32_t, void*)                                              \
-    X(vtable_class, void*, void*)
+    X(vtable_class, void*, void*)                                                 \
+    X(vtable_domain, void*, void*)
 
 using FrameVisitor = int32_t (*)(void* method, void* domain, void* start, int offset, void* state);
 
@@ -105,7 +105,7 @@ extern constinit Api api;
 void find_api(const void* caller);
 // Null if Mono exports none.
 void* find_function(const std::string& name);
-bool is_in_mono(const void* code);
+bool is_handled_by_mono(int signal);
 
 // Frees what Mono allocated.
 std::string take_text(char* text);

@@ -93,14 +93,8 @@ Value CallContext::result() const {
 
 std::vector<Value> CallContext::locals() const {
     std::vector<Value> values;
-    if (!raw_ || !is_frame_known() || api.debug_enabled() == 0) return values;
-    if (!compiled_frame()) {
-        values.resize(method_.locals().size());
-        for (std::uint32_t each = 0; each < values.size(); ++each) {
-            values[each] = Value::copied_to(api.profiler_call_context_get_local(raw_, each));
-        }
-        return values;
-    }
+    // Under the interpreter too, Mono's own call is unsafe: it uses a type that it has freed.
+    if (!raw_ || !compiled_frame() || api.debug_enabled() == 0) return values;
     for (const LocalPlace& place : places_of_locals(method_)) {
         values.emplace_back(Value::at(place.address)).held_ = place.in_register;
     }

@@ -107,6 +107,14 @@ std::vector<Type> Method::locals() const {
     return lasting;
 }
 
+bool Method::zeroes_locals() const {
+    const auto header = header_of(raw());
+    std::uint32_t count = 0;
+    std::int32_t are_zeroed = 0;
+    if (header) api.method_header_get_locals(header.get(), &count, &are_zeroed);
+    return are_zeroed != 0;
+}
+
 std::vector<std::uint8_t> Method::il() const {
     const auto header = header_of(raw());
     std::uint32_t size = 0, max_stack = 0;
@@ -115,6 +123,7 @@ std::vector<std::uint8_t> Method::il() const {
 }
 
 Class VTable::get_class() const { return Class(api.vtable_class(raw())); }
+Domain VTable::domain() const { return Domain(api.vtable_domain(raw())); }
 void VTable::set_static(Field field, const void* value) const { api.field_static_set_value(raw(), field.raw(), value); }
 
 Class Object::get_class() const { return Class(api.object_get_class(raw())); }
@@ -129,6 +138,7 @@ Address CompiledCode::start() const { return reinterpret_cast<Address>(api.jit_i
 std::size_t CompiledCode::size() const { return api.jit_info_get_code_size(raw()); }
 
 Domain Domain::root() { return Domain(api.get_root_domain()); }
+Domain Domain::current() { return Domain(api.domain_get()); }
 int Domain::id() const { return api.domain_get_id(raw()); }
 
 CompiledCode Domain::code_at(Address address) const {

@@ -12,11 +12,7 @@ namespace {
 
 // Mono loads what --profile names in the middle of its start, just after it installs its signal handlers. A host that
 // embeds it loads profilers before all that.
-bool has_mono_begun_to_start() {
-    struct sigaction action{};
-    sigaction(SIGFPE, nullptr, &action);
-    return is_in_mono(reinterpret_cast<const void*>(action.sa_sigaction));
-}
+bool has_mono_begun_to_start() { return is_handled_by_mono(SIGFPE); }
 
 }  // namespace
 
@@ -25,7 +21,6 @@ void detail::start(Profiler* (*create)(), const char* description, const void* c
     try {
         find_api(caller);
         profiler = create();
-        profiler->handle_ = api.profiler_create(profiler);
         profiler->is_initializing_ = true;
         profiler->initialize(Options::parse(description ? description : ""));
         profiler->is_initializing_ = false;
@@ -50,11 +45,19 @@ void Sample::walk(FunctionRef<bool(Method, Address, std::uint32_t)> visitor) con
     api.stack_walk_async_safe(visit, context_, &visitor);
 }
 
-void Profiler::set_events(Events events) { install_callbacks(handle_, events); }
+// Once there is one, Mono frees no dynamic method. So a profiler that asks for nothing has none.
+void* Profiler::handle() {
+    if (!handle_) handle_ = api.profiler_create(this);
+    return handle_;
+}
+
+void Profiler::set_events(Events events) {
+    if (handle_ || events != Events::none) install_callbacks(handle(), events);
+}
 
 bool Profiler::enable_allocations() { return is_initializing_ && api.profiler_enable_allocations() != 0; }
 bool Profiler::enable_clauses() { return is_initializing_ && api.profiler_enable_clauses() != 0; }
-bool Profiler::enable_sampling() { return is_initializing_ && api.profiler_enable_sampling(handle_) != 0; }
+bool Profiler::enable_sampling() { return is_initializing_ && api.profiler_enable_sampling(handle()) != 0; }
 
 bool Profiler::enable_call_contexts() {
     if (!is_initializing_) return false;
@@ -66,12 +69,12 @@ bool Profiler::enable_call_contexts() {
 }
 
 bool Profiler::set_sampling(Sampling sampling) {
-    return api.profiler_set_sample_mode(handle_, static_cast<std::uint32_t>(sampling.mode), sampling.hz) != 0;
+    return handle_ && api.profiler_set_sample_mode(handle_, static_cast<std::uint32_t>(sampling.mode), sampling.hz) != 0;
 }
 
 Sampling Profiler::sampling() const {
     std::uint32_t mode = 0, hz = 0;
-    api.profiler_get_sample_mode(handle_, &mode, &hz);
+    if (handle_) api.profiler_get_sample_mode(handle_, &mode, &hz);
     return {static_cast<SampleMode>(mode), hz};
 }
 

@@ -3,6 +3,8 @@
 
 #include <pthread.h>
 
+#include <csignal>
+
 #include "mono/api.h"
 
 namespace clrscope::mono {
@@ -24,23 +26,23 @@ private:
 }  // namespace
 
 ToolThread::ToolThread() {
-    // Until it has its flags, a collection may stop it with one of these, and waits until that has worked.
-    sigset_t stopping;
+    // Until it has its flags, a collection may stop it with a signal, and waits until that has worked. A signal of the
+    // program's must not come here.
+    sigset_t stopping, former_mask;
     sigemptyset(&stopping);
-    for (int signal = SIGRTMIN; signal <= SIGRTMAX; ++signal) sigaddset(&stopping, signal);
-    sigaddset(&stopping, SIGPWR);
-    sigaddset(&stopping, SIGXCPU);
-    pthread_sigmask(SIG_UNBLOCK, &stopping, &former_mask_);
+    for (int signal = 1; signal <= SIGRTMAX; ++signal) {
+        const bool may_stop = signal >= SIGRTMIN || signal == SIGPWR || signal == SIGXCPU;
+        if (may_stop && is_handled_by_mono(signal)) sigaddset(&stopping, signal);
+    }
+    pthread_sigmask(SIG_UNBLOCK, &stopping, &former_mask);
 
     constexpr int no_gc = 1, no_sample = 2;
     api.thread_info_attach();
     api.thread_info_set_flags(no_gc | no_sample);
+    pthread_sigmask(SIG_SETMASK, &former_mask, nullptr);
 }
 
-ToolThread::~ToolThread() {
-    api.thread_info_detach();
-    pthread_sigmask(SIG_SETMASK, &former_mask_, nullptr);
-}
+ToolThread::~ToolThread() { api.thread_info_detach(); }
 
 void while_collections_may_run(FunctionRef<void()> wait) {
     if (!api.thread_info_current_unchecked()) return wait();

@@ -17,3 +17,15 @@ target_compile_options(test_profilers PRIVATE ${counting})
 target_link_options(test_profilers PRIVATE --coverage LINKER:-z,defs)
 # A unique symbol of the standard library's headers would keep it mapped after a detach.
 target_link_options(test_profilers PRIVATE LINKER:--exclude-libs,ALL)
+
+# The profiler of tests/e2e/mono: as a module, and linked into a program that embeds Mono.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(mono REQUIRED IMPORTED_TARGET mono-2)
+add_library(witness OBJECT mono/witness.cpp)
+target_link_libraries(witness PUBLIC clrscope::mono nlohmann_json::nlohmann_json)
+target_compile_options(witness PRIVATE -O0)
+clrscope_add_mono_profiler(witness $<TARGET_OBJECTS:witness>)
+add_executable(witness-host mono/witness_host.cpp)
+target_link_libraries(witness-host PRIVATE witness PkgConfig::mono)
+set_target_properties(witness-host PROPERTIES ENABLE_EXPORTS ON)
+add_dependencies(test_profilers mono-profiler-witness witness-host)

@@ -60,7 +60,7 @@ public:
     const void* const* argument_addresses() const;
     // In method_leave.
     Value result() const;
-    // In method_leave, by their numbers in the IL. Empty without enable_call_contexts().
+    // In method_leave, by their numbers in the IL. Empty without enable_call_contexts(), and under the interpreter.
     std::vector<Value> locals() const;
 
 private:

@@ -37,6 +37,7 @@ bool operator==(Same left, Same right) {
 enum class ThreadId : std::uintptr_t {};
 
 class Class;
+class Domain;
 class Method;
 
 class Image : public Handle {
@@ -122,6 +123,8 @@ public:
     // Both are empty for a method without a body.
     std::vector<Type> locals() const;
     std::vector<std::uint8_t> il() const;
+    // If not, as under [SkipLocalsInit], a local that was never assigned holds anything.
+    bool zeroes_locals() const;
 };
 
 // A class in one application domain, with its static fields. An object's first word points at one.
@@ -130,6 +133,7 @@ public:
     using Handle::Handle;
 
     Class get_class() const;
+    Domain domain() const;
     // `value` points at a value of the field's type, which must hold no references.
     void set_static(Field field, const void* value) const;
 };
@@ -161,6 +165,7 @@ public:
 
     // Null until runtime_initialized.
     static Domain root();
+    static Domain current();
     int id() const;
     // Null if no method is there. Only the root domain has precompiled code.
     CompiledCode code_at(Address address) const;

@@ -60,7 +60,7 @@ public:
     // Comes before the runtime has started. If it throws, the program runs without this profiler.
     virtual void initialize(const Options& options) = 0;
 
-    // Replaces the set. At any time, on any thread.
+    // Replaces the set. Ask for something in `initialize`, and from then on call it at any time, on any thread.
     void set_events(Events events);
 
     // Each of these four works only in `initialize`, and says whether it did.
@@ -73,7 +73,8 @@ public:
     // Starts Mono's sampling thread. The first profiler to ask sets the mode for all.
     bool enable_sampling();
 
-    // False if another profiler sets it. Mono signals every thread, idle or not.
+    // False if another profiler sets it. Mono signals every thread, idle or not, and can abort if a sample lands in a
+    // Thread.Abort, as at a domain's unloading or at exit.
     bool set_sampling(Sampling sampling);
     Sampling sampling() const;
 
@@ -172,6 +173,8 @@ public:
 
 private:
     friend void detail::start(Profiler* (*create)(), const char* description, const void* caller) noexcept;
+
+    void* handle();
 
     void* handle_ = nullptr;
     bool is_initializing_ = false;

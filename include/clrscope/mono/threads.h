@@ -1,8 +1,6 @@
 // What a profiler's threads, and its callbacks that wait, owe to Mono's collector.
 #pragma once
 
-#include <csignal>
-
 #include "clrscope/function_ref.h"
 
 namespace clrscope::mono {
@@ -14,9 +12,6 @@ public:
     ToolThread();
     ToolThread(const ToolThread&) = delete;
     ~ToolThread();
-
-private:
-    sigset_t former_mask_{};
 };
 
 // A collection waits for every callback to return. It does not wait for `wait`, which must leave Mono alone.

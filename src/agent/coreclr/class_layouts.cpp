@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "agent/sampling/readable.h"
 #include "agent/values/known_types.h"
 #include "clr/class_names.h"
 #include "metadata/describe.h"
@@ -13,14 +14,37 @@ namespace {
 
 constexpr int deepest_struct = 32;
 
-// The first two fields of a MethodTable, which is private. They alone tell T[] from T[*], whose items start later.
-struct ArraySizes {
-    uint16_t item;
+// The start of a MethodTable, which is private. Its sizes alone tell T[] from T[*], whose items start later.
+struct MethodTable {
+    uint16_t item_size;
     uint16_t flags;
-    uint32_t without_items;
+    uint32_t size_without_items;
+    uint64_t token_and_counts;
+    TypeHandle parent;
+
+    static MethodTable at(TypeHandle handle) {
+        MethodTable table{};
+        std::memcpy(&table, reinterpret_cast<const void*>(handle), sizeof table);
+        return table;
+    }
 };
 
+// The bases of an object's class end in System.Object, which has the smallest size there is.
+bool is_class_of_object(TypeHandle handle) {
+    constexpr int most_bases = 256;
+    constexpr uint32_t smallest_object = 3 * sizeof(void*);
+    for (int base = 0; base < most_bases; ++base) {
+        if (!is_readable(handle) || !is_readable(handle + offsetof(MethodTable, parent))) return false;
+        const MethodTable table = MethodTable::at(handle);
+        if (table.parent == 0) return table.size_without_items == smallest_object;
+        handle = table.parent;
+    }
+    return false;
+}
+
 }  // namespace
+
+ObjectLayout ClassLayouts::of_objects() { return {sizeof(void*), sizeof(void*), is_class_of_object}; }
 
 const ValueType& ClassLayouts::type_of(ClassId id) {
     const auto handle = static_cast<TypeHandle>(id);
@@ -48,12 +72,11 @@ void ClassLayouts::add_array(ClassId id, const ArrayClassInfo& array, TypeFacts&
     // An enum passes for its number.
     if (!item || (!item->is_class && item->form != ValueForm::pointer)) item = &type_of(array.element_class);
 
-    ArraySizes sizes{};
-    std::memcpy(&sizes, reinterpret_cast<const void*>(id), sizeof sizes);
+    const MethodTable sizes = MethodTable::at(static_cast<TypeHandle>(id));
     constexpr uint32_t object_header = sizeof(void*), first_of_vector = 2 * sizeof(void*), bounds = 8;
-    const uint32_t first = sizes.without_items - object_header;
+    const uint32_t first = sizes.size_without_items - object_header;
     const bool is_plausible = first == first_of_vector + array.rank * bounds || (array.rank == 1 && first == first_of_vector);
-    if (!is_plausible || sizes.item != item->size) return;
+    if (!is_plausible || sizes.item_size != item->size) return;
     facts.element = item;
     facts.first_item = first;
 }

@@ -13,7 +13,7 @@ namespace clrscope::agent {
 // been unloaded.
 class ClassLayouts {
 public:
-    static constexpr ObjectLayout of_objects{.boxed_value = sizeof(void*), .array_length = sizeof(void*)};
+    static ObjectLayout of_objects();
 
     explicit ClassLayouts(const Runtime& runtime) : runtime_(runtime), resolver_(runtime) {}
 

@@ -20,7 +20,7 @@ public:
     // Returns once nothing is being asked about the module's types.
     void module_unloading();
 
-    ObjectLayout object_layout() const override { return ClassLayouts::of_objects; }
+    ObjectLayout object_layout() const override { return ClassLayouts::of_objects(); }
     void learn(std::span<const TypeHandle> handles, uint64_t epoch) override;
 
 private:

@@ -95,6 +95,8 @@ private:
         if (slot.role == Role::exception) return note_at(&exception_, 0);
         if (slot.role == Role::result) return note_at(context_.result().address(), types_.result);
         if (slot.role == Role::local) {
+            const bool is_number = slot.type && !slot.type->is_class && !slot.is_by_ref;
+            if (!is_number && !types_.zeroes_locals) return note_at(nullptr, 0);
             if (!locals_) locals_ = context_.locals();
             if (slot.number >= std::min(locals_->size(), types_.locals.size())) return note_at(nullptr, 0);
             return note_at((*locals_)[slot.number].address(), types_.locals[slot.number]);

@@ -19,9 +19,9 @@ class AgentModule final : public mono::Profiler {
 
         const auto plan = plan_from(options, StartUp::in_environment());
         if (!plan) return print_failure(plan.error());
-        set_events(MonoAdapter::lasting_events);
         if (plan->dormant && plan->start_up.tool_channel.empty()) static_cast<void>(adapter_.prepare_for(*plan->dormant, false));
-        if (!resident_.start_with_program(plan->start_up)) return set_events(mono::Events::none);
+        if (!resident_.start_with_program(plan->start_up)) return;
+        set_events(adapter_.wanted_events());
         if (resident_.run()) before_ending_signals([this] { resident_.shut_down(); });
     }
 
@@ -77,6 +77,8 @@ class AgentModule final : public mono::Profiler {
         wait_for_samples_before(monotonic_ns());
         known_types().forget_handles();
     }
+
+    void method_free(mono::Method method) override { adapter_.probed_methods().method_freed(method); }
 
     mono::CallProbes call_filter(mono::Method method) override { return adapter_.probed_methods().filter(method); }
 

@@ -10,10 +10,25 @@
 namespace clrscope::agent {
 namespace {
 
-bool is_interpreting() {
+// --interpreter, --interp or --interp=OPTIONS. Empty if Mono compiles.
+std::string interpreter_option() {
     std::vector<std::string> words = command_line_of(0);
     std::ranges::move(split(channel::environment_variable("MONO_ENV_OPTIONS"), ' '), std::back_inserter(words));
-    return std::ranges::count(words, "--interpreter") != 0;
+    const auto found = std::ranges::find_if(words, [](const std::string& word) {
+        return word == "--interpreter" || word == "--interp" || word.starts_with("--interp=");
+    });
+    return found == words.end() ? "" : *found;
+}
+
+bool is_interpreting() { return !interpreter_option().empty(); }
+
+void add_notices_to(Selection& selection) {
+    if (is_interpreting() && interpreter_option().find("-inline") == std::string::npos) {
+        selection.add_notice("Mono's interpreter inlines small methods, and their calls are missed. Start it with --interp=-inline.");
+    }
+    if (selection.watch() && selection.watch()->locals) {
+        selection.add_notice(is_interpreting() ? "Under Mono's interpreter, locals are unavailable." : "On Mono, locals are unavailable for a call that throws.");
+    }
 }
 
 }  // namespace
@@ -36,7 +51,7 @@ Expected<> MonoAdapter::prepare_for(const channel::Settings& settings, bool atta
     if (attached) return check_prepared_for(settings);
     if (settings.watch && (settings.watch->locals || is_interpreting())) profiler_.enable_call_contexts();
     probed_.prepare_for(settings);
-    profiler_.set_events(lasting_events | mono::Events::assemblies | mono::Events::call_filter | mono::Events::calls);
+    events_ |= mono::Events::assemblies | mono::Events::jit | mono::Events::call_filter | mono::Events::calls;
     return {};
 }
 
@@ -57,7 +72,10 @@ Expected<std::unique_ptr<CodeSource>> MonoAdapter::open_managed_code(Definitions
 }
 
 Expected<> MonoAdapter::start_rewriting(std::shared_ptr<Selection> selection, const std::function<bool()>& /*should_end*/) {
-    if (selection) probed_.start(std::move(selection));
+    if (selection) {
+        add_notices_to(*selection);
+        probed_.start(std::move(selection));
+    }
     open_api_for_recording();
     return {};
 }

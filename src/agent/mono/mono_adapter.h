@@ -15,11 +15,6 @@ namespace clrscope::agent {
 
 class MonoAdapter final : public RuntimeAdapter {
 public:
-    // What must be known of the whole of the program's life. Events::collections only notes the time.
-    static constexpr mono::Events lasting_events = mono::Events::runtime | mono::Events::domains | mono::Events::images |
-                                                   mono::Events::vtables | mono::Events::code | mono::Events::threads |
-                                                   mono::Events::collections;
-
     explicit MonoAdapter(mono::Profiler& profiler) : profiler_(profiler) {}
 
     void describe(recording::ProcessRecord& process) const override;
@@ -36,6 +31,7 @@ public:
     void thread_named(mono::ThreadId thread, std::string_view name);
     void thread_stopped(mono::ThreadId thread);
 
+    mono::Events wanted_events() const { return events_; }
     LoadedImages& images() { return images_; }
     GeneratedCode& generated_code() { return generated_; }
     ProbedMethods& probed_methods() { return probed_; }
@@ -44,6 +40,9 @@ private:
     Expected<> check_prepared_for(const channel::Settings& settings) const;
 
     mono::Profiler& profiler_;
+    // What must be known of the whole of the program's life. Events::collections only notes the time.
+    mono::Events events_ = mono::Events::runtime | mono::Events::domains | mono::Events::images | mono::Events::vtables |
+                           mono::Events::code | mono::Events::threads | mono::Events::collections;
     const std::string version_ = mono::runtime_version();
     std::promise<void> runtime_ready_;
     const std::shared_future<void> is_runtime_ready_ = runtime_ready_.get_future();

@@ -2,6 +2,7 @@
 #include "agent/mono/mono_types.h"
 
 #include "agent/mono/method_identity.h"
+#include "agent/sampling/readable.h"
 #include "agent/values/known_types.h"
 
 namespace clrscope::agent {
@@ -18,16 +19,27 @@ std::string definition_name_of(mono::Class type) {
     return std::string(type.name_space()) + "." + std::string(type.name());
 }
 
-// Shared code is for classes alone, and has a generic parameter in their place.
+// Shared code has one in place of each type that varies.
 bool is_generic_parameter(mono::Type type) {
     return type.element() == ElementType::var || type.element() == ElementType::mvar;
+}
+
+// That is most often a class. With --hybrid-aot, numbers and enums share code too, as T_INT.
+bool stands_for_classes(mono::Class parameter) { return parameter.name().ends_with("_REF"); }
+
+// What follows an array is the next object's vtable, which starts with a pointer just as an object does.
+bool is_vtable(TypeHandle handle) {
+    constexpr size_t domain_offset = 2 * sizeof(void*);
+    if (!is_readable(handle) || !is_readable(handle + domain_offset)) return false;
+    const mono::Domain domain = mono::VTable(reinterpret_cast<void*>(handle)).domain();
+    return domain == mono::Domain::current() || domain == mono::Domain::root();
 }
 
 }  // namespace
 
 TypeHandle MonoTypes::handle_of(mono::Class type) { return reinterpret_cast<TypeHandle>(type.raw()) | class_mark; }
 
-ObjectLayout MonoTypes::object_layout() const { return {object_header, array_header - uint32_t{sizeof(void*)}}; }
+ObjectLayout MonoTypes::object_layout() const { return {object_header, array_header - uint32_t{sizeof(void*)}, is_vtable}; }
 
 void MonoTypes::learn(std::span<const TypeHandle> handles, uint64_t epoch) {
     for (const TypeHandle handle : handles) {
@@ -41,7 +53,7 @@ void MonoTypes::learn(std::span<const TypeHandle> handles, uint64_t epoch) {
 
 TypeFacts MonoTypes::facts_of(mono::Class type, int depth) const {
     TypeFacts facts{.name = brief_name_of(type.type()), .is_class = !type.is_value_type()};
-    if (is_generic_parameter(type.type())) return {.is_class = true};
+    if (is_generic_parameter(type.type())) return {.is_class = stands_for_classes(type)};
     if (depth == deepest_nested_struct) return facts;
     if (const mono::Class item = type.array_element()) {
         facts.element = &type_of_variable(item.type(), depth + 1);
@@ -75,6 +87,7 @@ const ValueType& MonoTypes::type_of_variable(mono::Type type, int depth) const {
     if (type.is_by_ref()) return *simple_type(ElementType::ptr);
     if (const ValueType* simple = simple_type(type.element())) return *simple;
     const mono::Class its_class = type.get_class();
+    if (is_generic_parameter(type) && !stands_for_classes(its_class)) return opaque_type();
     if (is_generic_parameter(type) || !its_class.is_value_type()) return *simple_type(ElementType::object);
     if (const ValueType* known = known_types().find(handle_of(its_class))) return *known;
     TypeFacts facts = facts_of(its_class, depth);

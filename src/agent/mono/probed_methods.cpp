@@ -22,6 +22,7 @@ ProbedMethod::Types types_in(mono::Method method, bool with_locals) {
     if (method.has_this()) types.arguments.push_back(MonoTypes::handle_of(method.get_class()));
     std::ranges::transform(method.parameters(), std::back_inserter(types.arguments), handle_of);
     if (with_locals) std::ranges::transform(method.locals(), std::back_inserter(types.locals), handle_of);
+    types.zeroes_locals = with_locals && method.zeroes_locals();
     return types;
 }
 
@@ -66,6 +67,11 @@ void ProbedMethods::assembly_loaded(mono::Image image) {
     const auto lock = images_.hold();
     std::erase_if(choices_, [](const auto& entry) { return !entry.first->is_loaded; });
     if (const auto home = images_.find(image)) choice_in(home);
+}
+
+void ProbedMethods::method_freed(mono::Method method) {
+    const auto lock = images_.hold();
+    if (ProbedMethod* const known = index_.find(reinterpret_cast<uintptr_t>(method.raw()))) known->dynamic_name = std::string();
 }
 
 const ProbedMethods::Choice& ProbedMethods::choice_in(const std::shared_ptr<const LoadedImage>& home) {

@@ -20,6 +20,7 @@ struct ProbedMethod {
         std::vector<TypeHandle> arguments;
         TypeHandle result = 0;
         std::vector<TypeHandle> locals;
+        bool zeroes_locals = false;
 
         bool operator==(const Types&) const = default;
     };
@@ -28,7 +29,7 @@ struct ProbedMethod {
     mono::CallProbes probes{};
     std::shared_ptr<const LoadedImage> home;  // none for a dynamic method
     uint32_t token = 0;
-    std::string dynamic_name;
+    std::string dynamic_name;  // until it is freed
     bool is_small = false;  // of a dynamic method
     Types types;            // if it can be watched
 
@@ -51,6 +52,7 @@ public:
 
     // Mono's callbacks.
     void assembly_loaded(mono::Image image);
+    void method_freed(mono::Method method);
     mono::CallProbes filter(mono::Method method);
     // Safe in a probe.
     const ProbedMethod* find(mono::Method method) const { return index_.find(reinterpret_cast<uintptr_t>(method.raw())); }

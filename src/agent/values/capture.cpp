@@ -168,7 +168,10 @@ const ValueType* Capture::type_of(Place object) {
     // A collector keeps marks in the lowest bits.
     const TypeHandle handle = load<TypeHandle>(object.address) & ~TypeHandle{7};
     if (const ValueType* const known = types_.find(handle)) return known;
-    return object.is_sure || can_read_word(handle) ? find(handle) : nullptr;
+    const int program_errno = errno;
+    const bool is_object = object.is_sure || layout_.is_handle(handle);
+    errno = program_errno;
+    return is_object ? find(handle) : nullptr;
 }
 
 const ValueType* Capture::find(TypeHandle handle) {

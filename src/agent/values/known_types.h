@@ -29,6 +29,7 @@ private:
     std::mutex mutex_;
     std::set<ValueType> types_;
     HandleIndex<const ValueType> index_;
+    size_t refusals_ = 0;
     std::atomic<bool> is_full_ = false;
     std::atomic<uint64_t> epoch_ = 0;
 };

@@ -7,10 +7,14 @@
 
 namespace clrscope::agent {
 
-// Offsets from the start of an object.
+// Whether a word from where an object may or may not be is a type's handle. It runs in probes, and may change errno.
+using HandleCheck = bool (*)(TypeHandle);
+
 struct ObjectLayout {
+    // Offsets from the start of an object.
     uint32_t boxed_value = 0;
     uint32_t array_length = 0;
+    HandleCheck is_handle = nullptr;
 };
 
 // It lasts for good.

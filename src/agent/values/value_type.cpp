@@ -90,7 +90,7 @@ bool take_known_shape(const TypeFacts& facts, const KnownShape& known, ValueType
         const ValueField* const field = framework_field(facts, name);
         if (!name.empty() && !field) return false;
         // An async method that returns nothing has a Task<VoidTaskResult>.
-        if (field && field->type->name != "VoidTaskResult") fields.push_back(*field);
+        if (field && (name != "result" || field->type->name != "VoidTaskResult")) fields.push_back(*field);
     }
     if (known.shape == Shape::span && !type.element) type.element = fields[0].type->element;
     if (known.shape == Shape::span && !type.element) return false;

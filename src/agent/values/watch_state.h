@@ -44,6 +44,7 @@ struct WatchState {
     Published<bool> wants_only_thrown;
     Published<uint32_t> depth, items, characters;
     Published<uint32_t> boxed_value, array_length;
+    Published<HandleCheck> is_handle;
     Published<TypeSource*> types;
     Published<const KnownTypes*> known;
     Published<SwapBuffer*> kept_calls;

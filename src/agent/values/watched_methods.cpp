@@ -96,15 +96,19 @@ std::optional<WatchedMethod> describe_watched(const AssemblyImage& image, uint32
 }  // namespace
 
 const WatchedMethod* watched_method(const AssemblyImage& image, uint32_t token, bool with_locals) {
-    static std::mutex mutex;
-    static auto& methods = *new std::map<std::tuple<std::string, uint32_t, bool>, WatchedMethod>;
-    const std::lock_guard lock(mutex);
-    const std::tuple key(image.record->identity, token, with_locals);
-    if (const auto known = methods.find(key); known != methods.end()) return &known->second;
     auto method = describe_watched(image, token, with_locals);
     if (!method) return nullptr;
+
+    static std::mutex mutex;
+    static auto& methods = *new std::multimap<std::pair<std::string, uint32_t>, WatchedMethod>;
+    const std::lock_guard lock(mutex);
+    const std::pair key(image.record->identity, token);
+    // A patched copy of an assembly keeps its identity.
+    for (auto [known, end] = methods.equal_range(key); known != end; ++known) {
+        if (known->second.record.name == method->record.name && known->second.slots == method->slots) return &known->second;
+    }
     method->record.id = static_cast<uint32_t>(methods.size() + 1);
-    return &methods.emplace(key, std::move(*method)).first->second;
+    return &methods.emplace(key, std::move(*method))->second;
 }
 
 }  // namespace clrscope::agent

@@ -23,6 +23,7 @@ struct Slot {
     TypeSignature signature;          // of what it refers to, if it is by reference
     const ValueType* type = nullptr;  // null if the runtime must say
 
+    bool operator==(const Slot&) const = default;
     bool is_read(When now) const { return when == now || (when == When::any_exit && now != When::entry); }
 };
 

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from testbed import layout
+from testbed.programs import MONO
 from testbed.waiting import wait_until
 
 EXAMPLES = layout.ROOT / "examples"
@@ -21,7 +22,7 @@ def built(shared_workspace, installed):
     copies = [shutil.copytree(EXAMPLES / name, shared_workspace.folder / name) for name in NAMES]
     for build in [shared_workspace.start("sh", "-c", script, copy, installed, variables=flags) for copy in copies]:
         build.succeed()
-    return {copy.name: copy / f"build/lib{copy.name}.so" for copy in copies}
+    return {copy.name: next(copy.glob("build/lib*.so")) for copy in copies}
 
 
 @pytest.fixture
@@ -113,3 +114,17 @@ def test_call_injector_prints_each_call_that_the_program_counts(start, way):
     assert result == 8
     assert lines.count("call Subjects.InjectionExample.Fibonacci(int)") == calls
     assert ("call Subjects.Program.Main(string[])" in lines) == (way == "launch")
+
+
+def test_mono_call_log_shows_arguments_and_results(workspace, built):
+    run = ("run", "--profiler", built["mono-call-log"], "--options", "only=Traced.Values:")
+    printed = printed_by(workspace.clrscope(*run, "--", *MONO.traced("Values").command))
+    first = printed.index("  call Outer(code: 3)")
+    assert printed[first + 1 : first + 6] == [
+        "    call Refuse(code: 3, never: System.Int32&)",
+        "      call Raise(code: 3, never: System.Int32&)",
+        "      threw RefusedException",
+        "    threw RefusedException",
+        "  returned -1",
+    ]
+    assert any(line.startswith('  call Texts(text: "größer 😀", empty: "", none: null,') for line in printed)

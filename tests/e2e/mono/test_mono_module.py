@@ -68,12 +68,12 @@ def test_with_no_options_it_records_to_a_file_in_the_folder(workspace):
 
 
 def test_a_trace_by_hand_takes_the_same_choices_and_tells_of_precompiled_code(workspace):
-    options = ":trace,include=*.Work,include=System.Environment.Exit,count-only,output=t.clrscope"
+    options = ":trace,include=*.Work,count-only,output=t.clrscope"
     recording = Recording(workspace, workspace.folder / "t.clrscope")
     by_hand(workspace, options, "Exiting", "-O=-aot").wait()
     assert recording.calls() == {f"{WORK}int)": 1}
-    by_hand(workspace, ":trace,include=System.Int32.Parse,output=t.clrscope", "Phases").succeed()
-    assert "-O=-aot" in recording.text("report")
+    by_hand(workspace, ":trace,include=System.Int32.Parse,output=aot.clrscope", "Choices").succeed()
+    assert "-O=-aot" in Recording(workspace, workspace.folder / "aot.clrscope").text("report")
 
 
 @pytest.mark.parametrize(
@@ -106,8 +106,8 @@ def test_a_program_that_embeds_mono_is_recorded_traced_and_watched(workspace, ve
     recorder = start_recorder(workspace, "--", *MONO.embedded("Exiting").command, verb=verb)
     assert recorder.process.wait() == 7
     assert_has_the_work(recorder.recording, verb)
-    watched = watch_by_launch(workspace, MONO.embedded("Values"), "*.Values.Outer")
-    assert [call["result"] for call in watched.calls] == [-1]
+    watched = watch_by_launch(workspace, MONO.embedded("Values"), "*.Values.Locals", "--locals")
+    assert [(call["result"], call["locals"]["text"]) for call in watched.calls] == [(10, "n432")]
 
 
 def test_a_dormant_module_does_nothing_between_recordings(workspace):
@@ -134,8 +134,7 @@ def test_a_process_without_the_module_is_told_how_to_start(workspace):
 
 def test_it_runs_beside_monos_log_profiler(workspace, verb):
     log = workspace.folder / "log.mlpd"
-    options = f"--profile=log:calls,sample,nodefaults,output={log}"
-    program = MONO.traced("Choices").under("env", f"BESIDE={options}", "sh", "-c", 'exec "$0" "$BESIDE" "$@"')
+    program = MONO.traced("Choices", f"--profile=log:calls,sample,nodefaults,output={log}")
     run = trace_by_launch(workspace, program, verb=verb)
     assert log.stat().st_size > 10_000
     if verb == "trace":

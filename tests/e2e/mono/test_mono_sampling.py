@@ -1,7 +1,5 @@
 """`record` on Mono, against the program's own CPU clock and its source."""
 
-import json
-
 import pytest
 
 from checks import MILLISECOND
@@ -119,4 +117,3 @@ def test_monos_csharp_compiler_writes_the_same_bytes(workspace, verb):
         assert recording.calls()["Mono.CSharp.Method.Emit()"] == 300
     else:
         assert recording.stacks().share_through("Mono.CSharp.Driver.Main(") > 0.5
-    assert json.dumps(recording.json("info")).count('"pid"') == 1

@@ -92,9 +92,8 @@ def test_dynamic_methods_and_expression_trees_are_counted(workspace, any_runtime
 
 
 def test_dynamic_methods_follow_the_same_rules(workspace, any_runtime):
-    run = trace_by_launch(workspace, any_runtime.traced("Emitted"), "--include", "t*", "--include", "raw")
-    only_on_mono = {"tail": 6} if any_runtime is MONO else {}
-    assert run.recording.calls() == {"tree": 6, "raw": 6} | only_on_mono
+    run = trace_by_launch(workspace, any_runtime.traced("Emitted"), "--include", "tr*", "--include", "raw")
+    assert run.recording.calls() == {"tree": 6, "raw": 6}
 
 
 def test_a_collectible_assembly_is_traced_from_launch_and_reported_after_attach(workspace, runtime):

@@ -1,8 +1,10 @@
 """The values that a watch shows, against those in the program's source and those that it prints."""
 
+import shutil
+
 import pytest
 
-from testbed.programs import MONO, NEWEST
+from testbed.programs import MONO, NEWEST, Program
 from testbed.watching import watch_by_launch, wrong_moving_calls
 
 
@@ -134,11 +136,9 @@ def test_locals_by_their_pdb_names(values):
 
 
 def test_locals_without_a_pdb_are_numbered(workspace):
-    program = NEWEST.traced("Values")
-    folder = workspace.folder / "copy"
-    workspace.output_of("cp", "-r", program.command[1].parent, folder)
+    folder = shutil.copytree(NEWEST.programs / "Traced", workspace.folder / "copy")
     (folder / "Traced.pdb").unlink()
-    copy = type(program)((NEWEST.dotnet, folder / "Traced.dll", "Values"), NEWEST.major_version)
+    copy = Program((NEWEST.dotnet, folder / "Traced.dll", "Values"), NEWEST.major_version)
     watched = watch_by_launch(workspace, copy, "*.Values.Locals", "--locals")
     assert list(only(watched, "Locals")["locals"].items())[:2] == [("local0", 6), ("local1", "n432")]
     assert "PDB" in watched.messages
@@ -152,15 +152,37 @@ def test_depth_items_and_length_are_the_users_to_set(workspace):
     assert arguments(watched, "Texts")[0] == {"$type": "string", "$length": 9, "$start": "grö"}
 
 
-@pytest.mark.parametrize("options", ["--interpreter", "-O=-all", "-O=all"])
-def test_monos_other_ways_to_run_give_the_same_values(workspace, options):
-    def seen(*launcher):
-        program = MONO.traced("Values").under(*launcher)
-        watched = watch_by_launch(workspace, program, "Traced.Values.*", "--rate", 10_000)
+@pytest.mark.parametrize("option", ["--interp=-inline", "-O=-all", "-O=all"])
+def test_monos_other_ways_to_run_give_the_same_values(workspace, option):
+    def seen(*options):
+        watched = watch_by_launch(workspace, MONO.traced("Values", *options), "Traced.Values.*", "--rate", 10_000)
+        assert "inlines" not in watched.messages
         methods = ("Numbers", "Money", "Structs", "References", "Spans", "Collections", "Raise")
         return [[only(watched, method).get(key) for key in ("arguments", "result", "exception")] for method in methods]
 
-    assert seen("sh", "-c", f'program=$1; shift; exec "$program" {options} "$@"', "sh") == seen()
+    assert seen(option) == seen()
+
+
+def check_edges(workspace, program):
+    watched = watch_by_launch(workspace, program, "Traced.Edges.*", "--locals")
+    beyond = [call["arguments"]["nothing"] for call in watched.of("PastTheEnd")]
+    assert len(beyond) == 12 and all(value is None or value.get("$unread") for value in beyond)
+    assert arguments(watched, "Within") == [{"$type": "Edges.Guest"}]
+    assert watched.truth == 42 and only(watched, "Unassigned")["result"] == 0
+    return watched
+
+
+def test_what_is_no_object_is_not_read_as_one(workspace, any_runtime):
+    assert arguments(check_edges(workspace, any_runtime.traced("Edges")), "Same<T>") == [42]
+
+
+@pytest.mark.parametrize("option", ["--interp=-inline", "-O=unsafe", "--hybrid-aot"])
+def test_nor_is_a_shared_number_or_an_unassigned_local(workspace, option):
+    assert arguments(check_edges(workspace, MONO.traced("Edges", option)), "Same<T>") in ([42], [{"$unread": True}])
+
+
+def test_the_interpreters_inlining_is_told_of(workspace):
+    assert "--interp=-inline" in watch_by_launch(workspace, MONO.traced("Values", "--interp"), "*.Outer").messages
 
 
 def test_values_stay_right_while_the_collector_moves_them(workspace, any_runtime):

@@ -25,7 +25,8 @@ def orders(watched):
 def test_slower_than_keeps_the_slow_calls_with_their_true_durations(workspace, kind, watch):
     watched = watch(workspace, kind.traced("Orders"), PLACE, "--slower-than", "110ms")
     durations = {str(call["arguments"]["order"]): call["duration_ns"] / MILLISECOND for call in watched.calls}
-    assert {order: durations.get(order) for order in watched.truth} == pytest.approx(watched.truth, rel=0.3)
+    # The first call also waits for the JIT.
+    assert 0.99 < min(durations[order] / watched.truth[order] for order in watched.truth) < 1.1
     assert min(durations.values()) > 110 and len(durations) < 10
 
 
@@ -34,7 +35,7 @@ def test_threw_keeps_the_failures_and_joins_with_slower_than(workspace, kind):
     watched = watch_by_launch(workspace, kind.traced("Orders"), PLACE, "--threw", "--locals")
     assert [call["exception"]["Message"] for call in watched.calls] == ["order 600", "order 700"]
     if kind is MONO:
-        assert "locals" in watched.messages and not any(call.get("locals") for call in watched.calls)
+        assert "locals are unavailable" in watched.messages and watched.calls[0]["locals"]["doubled"]["$unread"]
     else:
         assert [call["locals"]["doubled"] for call in watched.calls] == [1200, 1400]
     both = watch_by_launch(workspace, kind.traced("Orders"), PLACE, "--threw", "--slower-than", "110ms")
@@ -66,7 +67,7 @@ def test_text_is_readable_and_cannot_drive_the_terminal(workspace):
     heading, *lines = watcher.succeed().stdout.splitlines()
     assert re.fullmatch(r"[\d:.]{12} Traced\.Values\.Texts\(.*\) [\d.]+ [num]s, thread \d+ \(.*\)", heading)
     assert lines[:3] == ['  text = "größer 😀"', '  empty = ""', "  none = null"]
-    assert lines[4:] == [r'  control = "\u001b[2J\n\"\u009b\u202e"', "  returned null"]
+    assert lines[4:] == [r'  control = "\x1b[2J\n\"\xc2\x9b\xe2\x80\xae"', "  returned null"]
     assert not set(watcher.stdout + json_watcher.succeed().stderr) & set("\x1b\x9b\u202e")
 
 

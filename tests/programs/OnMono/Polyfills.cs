@@ -8,6 +8,8 @@ using ClrScope;
 namespace System.Runtime.CompilerServices
 {
     static class IsExternalInit;
+
+    sealed class SkipLocalsInitAttribute : Attribute;
 }
 
 namespace System.Text.Json

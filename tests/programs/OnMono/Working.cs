@@ -92,14 +92,25 @@ static unsafe class Phases
     static extern IntPtr read(int file, IntPtr buffer, IntPtr size);
 }
 
-// Rounds of a fixed amount of work, 60 frames deep, in a second.
+// Rounds of a fixed amount of work, 60 frames deep, that two threads do in a second beside idle ones.
 static class Throughput
 {
     public static object Run()
     {
+        for (int idle = 0; idle < 200; idle++) Phases.Started(() => Thread.Sleep(Timeout.Infinite));
+        double other = 0;
+        Thread second = Phases.Started(() => other = Speed());
+        double own = Speed();
+        second.Join();
+        return own + other;
+    }
+
+    static double Speed()
+    {
         int rounds = 0;
+        double seconds = Phases.Seconds;
         var watch = Stopwatch.StartNew();
-        for (; watch.Elapsed.TotalSeconds < Phases.Seconds; rounds++) Descend(60);
+        for (; watch.Elapsed.TotalSeconds < seconds; rounds++) Descend(60);
         return rounds / watch.Elapsed.TotalSeconds;
     }
 

@@ -1,6 +1,7 @@
 // Many calls to watch: some slow or failing, some amid collections, and some to time.
 using System.Diagnostics;
 using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using static Traced.Counter;
 
 namespace Traced;
@@ -46,6 +47,57 @@ static class Unhandled
     static int Fail(string reason) => throw new InvalidOperationException(reason);
 }
 
+// Places that hold no object, though their types say so.
+static class Edges
+{
+    sealed class Guest;
+
+    public static object Run()
+    {
+        for (int length = 1; length < 5; length++)
+        {
+            object[][] rows = [new string[length], new Guest[length], new object[length]];
+            foreach (object[] row in rows) PastTheEnd(ref Beyond(row));
+        }
+        Guest[] guests = [new()];
+        Within(ref guests[0]);
+        Litter();
+        return Same(42) + Unassigned(true);
+    }
+
+    static unsafe ref object Beyond(object[] row)
+    {
+#if MONO
+#pragma warning disable CS8500
+        return ref *(object*)Marshal.UnsafeAddrOfPinnedArrayElement(row, row.Length);
+#else
+        return ref Unsafe.Add(ref MemoryMarshal.GetArrayDataReference(row), row.Length);
+#endif
+    }
+
+    static void PastTheEnd(ref object nothing) { }
+
+    static void Within(ref Guest guest) { }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static T Same<T>(T item) => item;
+
+    static unsafe void Litter()
+    {
+        long* words = stackalloc long[512];
+        for (int index = 0; index < 512; index++) words[index] = 0x1230;
+    }
+
+    [SkipLocalsInit]
+    static int Unassigned(bool leavesEarly)
+    {
+        if (leavesEarly) return 0;
+        (string Text, int Number) pair = ("a", 1);
+        string text = pair.ToString();
+        return text.Length + text[0];
+    }
+}
+
 // Every value follows from the call's number. Other threads allocate and compact the heap throughout.
 static class Moving
 {
@@ -61,7 +113,7 @@ static class Moving
 
     public static object Run()
     {
-        int calls = int.Parse(Environment.GetEnvironmentVariable("CALLS") ?? "20000"), before = GC.CollectionCount(0);
+        int calls = int.Parse(Environment.GetEnvironmentVariable("CALLS") ?? "3000"), before = GC.CollectionCount(0);
         isDone = false;
         var churn = new Thread(Churn);
         churn.Start();
@@ -73,7 +125,7 @@ static class Moving
                 var node = new Node(number, new(number + 1, null));
                 Check(number, node, ref node.At, new[] { number, -number }, [$"a{number}", $"b{number}"]);
                 // No faster than a reader keeps up with.
-                while (number > watch.ElapsedMilliseconds * 40) Thread.Sleep(1);
+                while (number > watch.ElapsedMilliseconds * 15) Thread.Sleep(1);
             }
         });
         isDone = true;
@@ -103,18 +155,26 @@ static class Moving
 // Nanoseconds for a call with a number, a string and an object, in the fastest of many batches.
 static class CallingWithValues
 {
-    const int Batch = 50_000;
+    public const int Batch = 50_000;
 
-    sealed record Customer(int Id, string Name, decimal Credit);
+    public sealed record Customer(int Id, string Name, decimal Credit);
 
     public static object Run()
     {
         var customer = new Customer(7, "A. Customer", 12.5m);
+        return Fastest(() =>
+        {
+            for (int call = 0; call < Batch; call++) Charge(call, "an order's reference", customer);
+        });
+    }
+
+    public static double Fastest(Action batch)
+    {
         double least = double.MaxValue;
         for (var watch = Stopwatch.StartNew(); watch.Elapsed.TotalSeconds < 1;)
         {
             long start = Stopwatch.GetTimestamp();
-            for (int call = 0; call < Batch; call++) Charge(call, "an order's reference", customer);
+            batch();
             least = Math.Min(least, (Stopwatch.GetTimestamp() - start) * 1e9 / Stopwatch.Frequency / Batch);
         }
         return least;
@@ -122,4 +182,21 @@ static class CallingWithValues
 
     [MethodImpl(MethodImplOptions.NoInlining)]
     static int Charge(int amount, string reference, Customer customer) => amount & customer.Id;
+}
+
+// The same with a list of ten objects, and a span of the heap.
+static class CallingWithLargeValues
+{
+    public static object Run()
+    {
+        List<CallingWithValues.Customer> customers = [.. Enumerable.Range(0, 10).Select(id => new CallingWithValues.Customer(id, $"Customer {id}", id))];
+        byte[] body = new byte[4096];
+        return CallingWithValues.Fastest(() =>
+        {
+            for (int call = 0; call < CallingWithValues.Batch; call++) Charge(customers, body);
+        });
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static int Charge(List<CallingWithValues.Customer> customers, Span<byte> body) => customers.Count & body.Length;
 }

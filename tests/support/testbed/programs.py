@@ -90,9 +90,9 @@ class Mono:
     def __str__(self) -> str:
         return "mono"
 
-    def traced(self, name: str, dormant: str = "trace,small,include=*,watch=Traced.*,locals") -> Program:
-        options = f"-O=-aot --profile=clrscope:dormant,{dormant}" if dormant else "--profile=clrscope:dormant"
-        return Program(("mono", self.assembly, name), 4, {**self.finds_module, "MONO_ENV_OPTIONS": options})
+    def traced(self, name: str, *options: str, dormant: str = "trace,small,include=*,watch=Traced.*,locals") -> Program:
+        waiting = f"-O=-aot --profile=clrscope:dormant,{dormant}" if dormant else "--profile=clrscope:dormant"
+        return Program(("mono", *options, self.assembly, name), 4, {**self.finds_module, "MONO_ENV_OPTIONS": waiting})
 
     def embedded(self, name: str) -> Program:
         return Program((layout.PROGRAMS / "mono-host", self.assembly, name), 4)

@@ -9,9 +9,9 @@ clrscope_unit_test(agent
         definitions_test.cpp unload_gate_test.cpp
         sampling/cpu_sampler_test.cpp sampling/sample_buffer_test.cpp sampling/stack_bounds_test.cpp
         sampling/thread_account_test.cpp
-        tracing/call_trees_test.cpp
+        tracing/call_trees_test.cpp tracing/near_names_test.cpp
         unwind/dwarf_test.cpp unwind/generated_code_test.cpp unwind/native_stack_test.cpp unwind/own_memory_test.cpp
-        unwind/unwind_info_test.cpp
+        unwind/prolog_test.cpp unwind/unwind_info_test.cpp values/capture_test.cpp
     USES clrscope_engines ${CMAKE_DL_LIBS})
 target_compile_definitions(agent_test PRIVATE FRAME_SHAPES="$<TARGET_FILE:frame_shapes>" READELF="${CMAKE_READELF}")
 add_dependencies(agent_test frame_shapes)

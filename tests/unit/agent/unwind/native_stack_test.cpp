@@ -14,7 +14,7 @@
 namespace clrscope::agent {
 namespace {
 
-struct Capture {
+struct Sampled {
     Registers registers{};
     std::vector<uint8_t> stack;
     Addresses truth;
@@ -22,7 +22,7 @@ struct Capture {
     Snapshot snapshot() const { return {registers, stack}; }
 };
 
-std::vector<Capture> captures;
+std::vector<Sampled> captures;
 Address own_stack_end = 0;
 
 void find_own_stack_end() {
@@ -76,7 +76,7 @@ void capture_step(int /*signal*/, siginfo_t* /*info*/, void* context) {
     for (size_t each = 0; each < register_count; ++each) {
         now[each] = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[context_slots[each]];
     }
-    Capture capture{now, stack_above(now[rsp])};
+    Sampled capture{now, stack_above(now[rsp])};
     if (captures.empty()) {
         open_calls = libgcc_backtrace();
         open_calls.erase(open_calls.begin(), std::ranges::find(open_calls, now[rip]) + 1);
@@ -134,7 +134,7 @@ protected:
 
     void expect_whole_stacks() {
         ASSERT_FALSE(captures.empty());
-        for (const Capture& capture : captures) {
+        for (const Sampled& capture : captures) {
             const Trace trace = unwinder.trace(capture.snapshot());
             Dl_info place{};
             dladdr(reinterpret_cast<void*>(capture.truth[0]), &place);
@@ -147,7 +147,7 @@ protected:
     }
 
     void expect_every_partial_copy_to_end_at_its_limit() {
-        const Capture& capture = captures.at(0);
+        const Sampled& capture = captures.at(0);
         for (size_t size = 0;; size += 8) {
             const Trace trace = unwinder.trace({capture.registers, Bytes(capture.stack).first(size), true});
             Addresses start = capture.truth;
