@@ -25,9 +25,13 @@ def run(quick: bool) -> list[Table]:
 
 
 def _result(workspace: Workspace, *command: Argument) -> Any:
-    # The log profiler will not replace a file.
+    if SAMPLING_LOG not in command:
+        return json.loads(workspace.output_of(*command))["result"]
+    # The log profiler will not replace a file, and its samples can crash Mono at exit.
     (workspace.folder / "log.mlpd").unlink(missing_ok=True)
-    return json.loads(workspace.output_of(*command))["result"]
+    process = workspace.start(*command)
+    process.wait()
+    return json.loads(process.wait_for_line("{"))["result"]
 
 
 def _accuracy(seconds: float) -> Table:

@@ -134,7 +134,7 @@ def test_a_process_without_the_module_is_told_how_to_start(workspace):
 
 def test_it_runs_beside_monos_log_profiler(workspace, verb):
     log = workspace.folder / "log.mlpd"
-    program = MONO.traced("Choices", f"--profile=log:calls,sample,nodefaults,output={log}")
+    program = MONO.traced("Choices", f"--profile=log:nodefaults,calls,alloc,output={log}")
     run = trace_by_launch(workspace, program, verb=verb)
     assert log.stat().st_size > 10_000
     if verb == "trace":
