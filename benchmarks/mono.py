@@ -1,9 +1,9 @@
 """Sampling and tracing on Mono, beside its log profiler."""
 
 import json
-import random
 import re
 import time
+from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
@@ -21,7 +21,7 @@ CALLS_LOG = "--profile=log:nodefaults,calls,callspec=M:Traced.Calling:Empty,outp
 
 
 def run(quick: bool) -> list[Table]:
-    return [_accuracy(1.5 if quick else 15), _slowdown(2 if quick else 20), _one_call(2 if quick else 5), _mcs(quick)]
+    return [_accuracy(1.5 if quick else 15), _slowdown(2 if quick else 40), _one_call(2 if quick else 8), _mcs(quick)]
 
 
 def _result(workspace: Workspace, *command: Argument) -> Any:
@@ -61,24 +61,29 @@ def _accuracy(seconds: float) -> Table:
 
 def _slowdown(rounds: int) -> Table:
     with Workspace() as workspace:
-        workspace.environment |= {"SECONDS": "1", **MONO.finds_module}
-        plain = MONO.traced("Throughput").command
-        ways = {
-            "none": plain,
-            "clrscope, dormant": MONO.traced("Throughput", "--profile=clrscope:dormant").command,
-            "clrscope": (workspace.tool, "record", "-o", "recording.clrscope", "--", *plain),
-            "log profiler": MONO.traced("Throughput", SAMPLING_LOG).command,
-        }
-        losses: dict[str, list[float]] = {name: [] for name in ways}
-        shuffler = random.Random(1)
-        for _ in range(rounds):
-            order = shuffler.sample([*ways, "control"], len(ways) + 1)
-            speeds = {name: _result(workspace, *ways.get(name, plain)) for name in order}
-            for name in ways:
-                losses[name].append(1 - speeds[name] / speeds["control"])
-    estimates = {name: Estimate.of(lost) for name, lost in losses.items()}
-    rows = [[name, judged(str(lost), lost.mean <= 0.05, name == "clrscope")] for name, lost in estimates.items()]
-    caption = f"`Throughput`, with 2 busy threads 60 frames deep and 200 idle ones; the mean of {rounds} turns:"
+        workspace.environment["SECONDS"] = "0.3"
+        target = start_gated(workspace, MONO.traced("Throughput", dormant=""))
+
+        def recorded() -> float:
+            recorder = attach(workspace, target.pid)
+            speed = unprofiled()
+            recorder.stop()
+            return speed
+
+        def unprofiled() -> float:
+            return float(run_again(target, "now"))
+
+        def logged() -> float:
+            return float(_result(workspace, *MONO.traced("Throughput", SAMPLING_LOG).command))
+
+        def loss(way: Callable[[], float]) -> float:
+            before, during, after = unprofiled(), way(), unprofiled()
+            return 1 - during / fmean([before, after])
+
+        none, ours = map(Estimate.of, zip(*((loss(unprofiled), loss(recorded)) for _ in range(rounds))))
+        logs = Estimate.of([loss(logged) for _ in range(rounds // 8 + 2)])
+    rows = [["none", str(none)], ["clrscope", judged(str(ours), ours.mean <= 0.05)], ["log profiler", str(logs)]]
+    caption = f"`Throughput`, with 2 busy threads 60 frames deep and 200 idle ones, at {DEFAULT_HZ} Hz:"
     return Table(caption, ["profiler", "slowdown; target ≤ 5%"], rows)
 
 

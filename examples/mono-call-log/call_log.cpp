@@ -53,7 +53,9 @@ class CallLog : public mono::Profiler {
         return text ? '"' + text.text() + '"' : "null";
     }
 
-    static void print(int level, const std::string& line) { std::fprintf(stderr, "%*s%s\n", 2 * level, "", line.c_str()); }
+    static void print(int level, const std::string& line) {
+        std::fprintf(stderr, "%*s%s\n", 2 * level, "", line.c_str());
+    }
 
     static inline thread_local int depth = 0;
     std::string start_;

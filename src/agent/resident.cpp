@@ -52,8 +52,9 @@ bool Resident::start_for_tool(const std::string& channel_name) {
 Expected<> Resident::start_for_file(const StartUp& start_up) {
     const auto settings = channel::parse_settings(start_up.settings);
     if (!settings) return fail(settings.error());
-    return output_to_file(start_up.output_pattern).map(
-        [&](std::unique_ptr<Output>&& output) { start_run({*settings}, std::move(output)); });
+    return output_to_file(start_up.output_pattern).map([&](std::unique_ptr<Output>&& output) {
+        start_run({*settings}, std::move(output));
+    });
 }
 
 bool Resident::listen_for_tools() {

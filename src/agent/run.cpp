@@ -66,7 +66,8 @@ Expected<> Run::record(Output& output) {
 }
 
 Expected<std::unique_ptr<Recorder>> Run::make_recorder(Output& output) {
-    RunParts parts{plan_, runtime_, output, unload_gate_, sampler_, [this, &output] { return should_end(output, never); }};
+    RunParts parts{plan_,        runtime_, output,
+                   unload_gate_, sampler_, [this, &output] { return should_end(output, never); }};
     if (plan_.settings.watch) return make_watch_recorder(std::move(parts));
     if (plan_.settings.trace) return make_trace_recorder(std::move(parts));
     return make_cpu_recorder(std::move(parts));

@@ -39,7 +39,8 @@ public:
 
     // What is not written now stays in the trees, so a tool that does not read loses nothing.
     Expected<> step() override {
-        return monotonic_ns() - written_at_ns_ >= tree_interval_ns && !run_.output.is_stalled() ? write_all() : outcome_;
+        return monotonic_ns() - written_at_ns_ >= tree_interval_ns && !run_.output.is_stalled() ? write_all()
+                                                                                                : outcome_;
     }
 
     Expected<> finish() override {

@@ -40,7 +40,8 @@ public:
         if (run_.output.is_stalled()) return {};
         renew_allowance();
         // At once for new methods, since the program may be about to crash.
-        if (monotonic_ns() - status_at_ns_ >= status_interval_ns || selection_->chosen_count() != told_methods_) write_status();
+        if (monotonic_ns() - status_at_ns_ >= status_interval_ns || selection_->chosen_count() != told_methods_)
+            write_status();
         return write_calls().and_then([this] { return send(); });
     }
 
@@ -81,14 +82,17 @@ private:
         watch_state.watch.set(watch_ = ++watches);
     }
 
-    uint64_t ns_in(Ticks ticks) const { return static_cast<uint64_t>(static_cast<double>(std::max<Ticks>(ticks, 0)) * ns_per_tick_); }
+    uint64_t ns_in(Ticks ticks) const {
+        return static_cast<uint64_t>(static_cast<double>(std::max<Ticks>(ticks, 0)) * ns_per_tick_);
+    }
 
     // It saves up for a second at most.
     void renew_allowance() {
         const uint64_t ns_a_call = 1'000'000'000 / std::max(settings_.calls_a_second, 1U);
         const uint64_t earned = (monotonic_ns() - renewed_at_ns_) / ns_a_call;
         renewed_at_ns_ += earned * ns_a_call;
-        watch_state.allowance += std::min<int64_t>(static_cast<int64_t>(earned), settings_.calls_a_second - watch_state.allowance);
+        watch_state.allowance +=
+            std::min<int64_t>(static_cast<int64_t>(earned), settings_.calls_a_second - watch_state.allowance);
     }
 
     Expected<> write_calls() {
@@ -103,7 +107,8 @@ private:
             channel::CallRecord record = record_of(call);
             record.start_unix_ns = now_ns - ns_in(now - call.started_at);
             record.duration_ns = ns_in(call.duration);
-            record.thread_name = run_.runtime.full_thread_name(static_cast<Pid>(call.os_thread), call.thread_name.data());
+            record.thread_name =
+                run_.runtime.full_thread_name(static_cast<Pid>(call.os_thread), call.thread_name.data());
             encoder_.write(record);
             ++written_;
             if (encoder_.bytes().size() < watch_batch_size) continue;
@@ -118,8 +123,11 @@ private:
         selection_->fill_in(chosen);
         told_methods_ = chosen.traced_methods;
         encoder_.write(channel::WatchStatusRecord{chosen.traced_methods, chosen.skipped, selection_->near_names(),
-                                                  watch_state.over_the_rate, watch_state.without_room, selection_->async_methods()});
-        if (known_types().is_full()) encoder_.write(recording::NoticeRecord{"This process has had too many types, so values of new ones are left unread."});
+                                                  watch_state.over_the_rate, watch_state.without_room,
+                                                  selection_->async_methods()});
+        if (known_types().is_full())
+            encoder_.write(
+                recording::NoticeRecord{"This process has had too many types, so values of new ones are left unread."});
         for (std::string& text : selection_->take_notices()) encoder_.write(recording::NoticeRecord{std::move(text)});
     }
 

@@ -70,7 +70,8 @@ Expected<OutputFile> OutputFile::open(const std::string& path, Readers readers) 
     const bool must_narrow = readers == Readers::owner && fstat(file.descriptor_.get(), &status) == 0 &&
                              S_ISREG(status.st_mode) && (status.st_mode & 077) != 0;
     if (must_narrow && fchmod(file.descriptor_.get(), mode) != 0) {
-        return fail("cannot keep others from reading " + path + ": " + system_reason(errno), "Choose a file of your own with -o.");
+        return fail("cannot keep others from reading " + path + ": " + system_reason(errno),
+                    "Choose a file of your own with -o.");
     }
     return file;
 }

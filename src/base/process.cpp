@@ -96,7 +96,8 @@ std::string program_name(const std::vector<std::string>& command_line) {
     if (command_line.empty()) return {};
     std::string executable = assembly_name(command_line[0]).value_or(std::string(file_name_of(command_line[0])));
     if (is_mono_executable(command_line[0])) {
-        const auto assembly = std::ranges::find_if(command_line, [](auto& word) { return !word.starts_with('-') && assembly_name(word); });
+        const auto assembly = std::ranges::find_if(
+            command_line, [](auto& word) { return !word.starts_with('-') && assembly_name(word); });
         return assembly == command_line.end() ? executable : *assembly_name(*assembly);
     }
     if (executable != "dotnet") return executable;

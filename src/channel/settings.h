@@ -44,7 +44,9 @@ struct WatchSettings {
     uint32_t items = 10;
     uint32_t characters = 200;
 
-    auto fields() { return std::tie(glob, locals, slower_than_ns, threw, limit, calls_a_second, depth, items, characters); }
+    auto fields() {
+        return std::tie(glob, locals, slower_than_ns, threw, limit, calls_a_second, depth, items, characters);
+    }
 };
 
 struct Settings {

@@ -25,7 +25,9 @@ Json value_json(const target::WatchedValue& value) {
         // Through its text, so that 0.1f stays 0.1.
         case single:
         case real: return real_json(scalar_text(value));
-        case text: return value.is_cut() ? Json{{"$type", value.type}, {"$length", value.length}, {"$start", value.text}} : Json(value.text);
+        case text:
+            return value.is_cut() ? Json{{"$type", value.type}, {"$length", value.length}, {"$start", value.text}}
+                                  : Json(value.text);
         case unread: return {{"$type", value.type.empty() ? Json() : Json(value.type)}, {"$unread", true}};
         case items:
         case fields: break;

@@ -34,7 +34,8 @@ std::string head_of(const WatchedValue& value) {
         case ValueForm::unread: return value.type.empty() ? "(unread)" : harmless(value.type) + " (unread)";
         case ValueForm::character: return in_quotes(scalar_text(value), '\'');
         case ValueForm::text:
-            return in_quotes(value.text, '"') + (value.is_cut() ? "... (" + count_text(value.length, "character") + ")" : "");
+            return in_quotes(value.text, '"') +
+                   (value.is_cut() ? "... (" + count_text(value.length, "character") + ")" : "");
         case ValueForm::items: return harmless(value.type) + " (" + count_text(value.length) + ")";
         case ValueForm::fields: return harmless(value.type);
         default: return harmless(scalar_text(value));
@@ -89,9 +90,11 @@ std::string heading_of(const target::WatchedCall& call, const Terminal& terminal
                                : call.method.what == channel::MethodKind::iterator ? " to make the iterator"
                                                                                    : "";
     const std::tm start = fmt::localtime(static_cast<std::time_t>(record.start_unix_ns / 1'000'000'000));
-    return terminal.paint(Style::dim, fmt::format("{:%T}.{:03}", start, record.start_unix_ns / 1'000'000 % 1000)) + " " +
-           terminal.paint(Style::bold, harmless(call.method.name)) + " " + time_text(record.duration_ns) + covers +
-           terminal.paint(Style::dim, fmt::format(", thread {} ({})", record.os_thread, harmless(record.thread_name))) + "\n";
+    return terminal.paint(Style::dim, fmt::format("{:%T}.{:03}", start, record.start_unix_ns / 1'000'000 % 1000)) +
+           " " + terminal.paint(Style::bold, harmless(call.method.name)) + " " + time_text(record.duration_ns) +
+           covers +
+           terminal.paint(Style::dim, fmt::format(", thread {} ({})", record.os_thread, harmless(record.thread_name))) +
+           "\n";
 }
 
 }  // namespace
@@ -100,8 +103,8 @@ std::string call_text(const target::WatchedCall& call, const Terminal& terminal)
     std::string text = heading_of(call, terminal);
     for (const auto& [role, value] : call.variables) {
         const std::string label = label_of(role, value.name);
-        add_lines(text, "  ", terminal.paint(role == Role::exception ? Style::red : Style::cyan, label), columns_of(label),
-                  value, terminal.is_interactive() ? terminal.width : width_without_terminal);
+        add_lines(text, "  ", terminal.paint(role == Role::exception ? Style::red : Style::cyan, label),
+                  columns_of(label), value, terminal.is_interactive() ? terminal.width : width_without_terminal);
     }
     if (call.record.ending == channel::Ending::tail_call) text += "  left by a tail call\n";
     return text;

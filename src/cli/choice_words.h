@@ -17,7 +17,8 @@ SkipWords words_for(recording::Skip skip);
 std::string advice_on_glob(const std::string& glob);
 
 constexpr const char* no_agent_cure =
-    "It needs Mono, or .NET 8 or later and not NativeAOT. It must keep the variables that clrscope sets, which sudo and "
+    "It needs Mono, or .NET 8 or later and not NativeAOT. It must keep the variables that clrscope sets, which sudo "
+    "and "
     "containers drop. Or attach to the running program: clrscope ps";
 
 }  // namespace clrscope::cli

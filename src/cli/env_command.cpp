@@ -34,8 +34,9 @@ Expected<target::Variables> recording_variables(const EnvOptions& options) {
     }
     const auto settings = channel::variables_for(options.recording.text);
     if (!settings) return fail(settings.error());
-    const auto loading = options.is_for_mono ? target::mono_variables(target::mono_agent, options.recording.text.is_trace)
- : target::agent_variables();
+    const auto loading = options.is_for_mono
+                             ? target::mono_variables(target::mono_agent, options.recording.text.is_trace)
+                             : target::agent_variables();
     return loading.map([&](target::Variables variables) {
         // Absolute, as the program may run in another folder.
         variables.emplace_back(channel::variable::output, std::filesystem::absolute(options.output));

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <set>
 
+#include "cli/choice_words.h"
 #include "cli/layout.h"
 #include "cli/quantities.h"
-#include "cli/choice_words.h"
 
 namespace clrscope::cli {
 namespace {

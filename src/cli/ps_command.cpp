@@ -38,7 +38,9 @@ std::string processes_text(const std::vector<DotnetProcess>& processes, const Te
     Table table({"PID", "User", "Runtime"}, padded("Name") + "Command");
     std::string obstacles;
     for (const DotnetProcess& process : processes) {
-        const std::string runtime = process.is_mono ? "Mono" : process.version.empty() ? ".NET" : ".NET " + process.version;
+        const std::string runtime = process.is_mono           ? "Mono"
+                                    : process.version.empty() ? ".NET"
+                                                              : ".NET " + process.version;
         table.add({{std::to_string(process.pid), process.user, runtime},
                    shell_command(process.command_line),
                    Style::plain,

@@ -51,8 +51,9 @@ Expected<> record_to_file(target::Session& session, target::Launch* launch, Reco
     {
         ProgressLine line(subject, settings, launch != nullptr);
         recorded = session.run(launch, [&](const target::Progress& progress) {
- line.update(progress, output.writer().size());
- return true; });
+            line.update(progress, output.writer().size());
+            return true;
+        });
     }
     if (output.writer().size() != 0) {
         if (!std::filesystem::is_regular_file(output.recording())) return recorded;  // a pipe cannot be read back
@@ -88,9 +89,10 @@ Expected<int> record_launched(const RecordOptions& options, const channel::Setti
     target::Signals signals;
     auto output = RecordOutput::open(options.output, program_name(command), 0);
     if (!output) return fail(output.error());
-    auto launch = target::recording_plan(options.invocation(), settings, command).and_then([&](const target::LaunchPlan& plan) {
-        return target::Launch::start(command, plan, signals);
-    });
+    auto launch =
+        target::recording_plan(options.invocation(), settings, command).and_then([&](const target::LaunchPlan& plan) {
+            return target::Launch::start(command, plan, signals);
+        });
     if (!launch) return fail(launch.error());
 
     const auto recorded = output->name_after(launch->pid()).and_then([&] {

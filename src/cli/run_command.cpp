@@ -107,8 +107,9 @@ private:
 };
 
 Expected<int> run_launched(const RunOptions& options, const target::ProfilerFile& profiler, const Arguments& command) {
-    const auto plan = profiler.mono_name.empty() ? target::profiler_plan(profiler, options.invocation())
- : target::mono_module_plan(profiler, options.mono_options, command, options.invocation());
+    const auto plan = profiler.mono_name.empty()
+                          ? target::profiler_plan(profiler, options.invocation())
+                          : target::mono_module_plan(profiler, options.mono_options, command, options.invocation());
     if (!plan) return fail(plan.error());
     target::Signals signals;
     auto launch = target::Launch::start(command, *plan, signals);
@@ -120,14 +121,17 @@ Expected<int> run_launched(const RunOptions& options, const target::ProfilerFile
     return !tally.conclude() && code == 0 ? 1 : code;
 }
 
-Expected<> check_suits_runtime(const RunOptions& options, const target::ProfilerFile& profiler, const Arguments& command) {
+Expected<> check_suits_runtime(const RunOptions& options, const target::ProfilerFile& profiler,
+                               const Arguments& command) {
     if (profiler.mono_name.empty()) {
         if (options.mono_options.empty()) return {};
-        return fail_usage("--options is for a Mono module", "Give this profiler its settings in environment variables.");
+        return fail_usage("--options is for a Mono module",
+                          "Give this profiler its settings in environment variables.");
     }
     if (!options.class_id.empty()) return fail_usage("a Mono module has no class id", "Leave out --clsid.");
     if (!command.empty()) return {};
-    return fail("Mono cannot load a module into a running program", "Launch it here: " + options.invocation() + " -- mono app.exe");
+    return fail("Mono cannot load a module into a running program",
+                "Launch it here: " + options.invocation() + " -- mono app.exe");
 }
 
 Expected<int> run_profiler(const RunOptions& options, const Arguments& command) {
@@ -144,7 +148,7 @@ Expected<int> run_profiler(const RunOptions& options, const Arguments& command) 
     }
     return target::inspect_profiler(options.profiler, class_id).and_then([&](const target::ProfilerFile& profiler) {
         return check_suits_runtime(options, profiler, command).and_then([&] {
-        return command.empty() ? run_attached(options, profiler) : run_launched(options, profiler, command);
+            return command.empty() ? run_attached(options, profiler) : run_launched(options, profiler, command);
         });
     });
 }
@@ -165,7 +169,8 @@ Command add_run_command(CLI::App& app) {
     parser.add_option("--client-data-file", options->client_data_file, "On attach, pass it the bytes of this file")
         ->type_name("FILE")
         ->excludes(text);
-    parser.add_option("--options", options->mono_options, "For a Mono module, what follows --profile=NAME:")->type_name("TEXT");
+    parser.add_option("--options", options->mono_options, "For a Mono module, what follows --profile=NAME:")
+        ->type_name("TEXT");
     parser.footer(run_examples);
     return {&parser, [options](const Arguments& after_dashes) { return run_profiler(*options, after_dashes); }};
 }

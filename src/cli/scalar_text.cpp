@@ -89,7 +89,8 @@ std::string scalar_text(const channel::ValueNode& value) {
         case ValueForm::time_span: return time_span_text(bits);
         case ValueForm::date: return date_text(static_cast<uint32_t>(bits) % (1U << 23));
         case ValueForm::time_of_day: return time_of_day_text(bits);
-        case ValueForm::guid: return metadata::Cursor(std::bit_cast<std::array<uint8_t, 16>>(std::array{bits, value.more_bits})).guid();
+        case ValueForm::guid:
+            return metadata::Cursor(std::bit_cast<std::array<uint8_t, 16>>(std::array{bits, value.more_bits})).guid();
         default: return value.text;
     }
 }

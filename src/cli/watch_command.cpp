@@ -35,7 +35,8 @@ Examples:
 
 Expected<channel::Settings> settings_of(const WatchOptions& options) {
     if (options.watch.glob.empty())
-        return fail_usage("watch takes a GLOB", "Give Namespace.Type.Method, with * for any text: clrscope watch 'Shop.Cart.*' -p PID");
+        return fail_usage("watch takes a GLOB",
+                          "Give Namespace.Type.Method, with * for any text: clrscope watch 'Shop.Cart.*' -p PID");
     auto settings = channel::parse_settings(options.times);
     const auto least = options.slower_than.empty() ? std::chrono::nanoseconds() : parse_duration(options.slower_than);
     if (!settings || !least) return fail(settings ? least.error() : settings.error());
@@ -47,8 +48,8 @@ Expected<channel::Settings> settings_of(const WatchOptions& options) {
 Expected<> follow(target::Session& session, target::Launch* launch, WatchOutput& output, const std::string& subject,
                   const channel::Settings& settings) {
     const std::string until = settings.duration_ns == 0 ? "until it exits" : "for " + time_text(settings.duration_ns);
-    write_message(paragraph(Terminal::of_messages(),
-                            "Watching " + settings.watch->glob + " in " + subject + " " + until + ". Ctrl-C ends the watch."));
+    write_message(paragraph(Terminal::of_messages(), "Watching " + settings.watch->glob + " in " + subject + " " +
+                                                         until + ". Ctrl-C ends the watch."));
     return session.run(launch, [&](const target::Progress&) { return !output.is_done(); }).and_then([&] {
         return output.conclude();
     });
@@ -89,7 +90,8 @@ Expected<int> watch_launched(const WatchOptions& options, const channel::Setting
 Expected<int> run_watch(const WatchOptions& options, const Arguments& command) {
     const auto settings = settings_of(options);
     if (!settings) return fail(settings.error());
-    if (const auto checked = options.target.check(command, options.invocation()); !checked) return fail(checked.error());
+    if (const auto checked = options.target.check(command, options.invocation()); !checked)
+        return fail(checked.error());
     std::optional<OutputFile> file;
     if (!options.output.empty() && options.output != "-") {
         auto opened = OutputFile::open(options.output, OutputFile::Readers::owner);
@@ -97,7 +99,8 @@ Expected<int> run_watch(const WatchOptions& options, const Arguments& command) {
         file = std::move(*opened);
     }
     WatchOutput output(*settings->watch, std::move(file), options.is_json, !command.empty());
-    return command.empty() ? watch_running(options, *settings, output) : watch_launched(options, *settings, output, command);
+    return command.empty() ? watch_running(options, *settings, output)
+                           : watch_launched(options, *settings, output, command);
 }
 
 }  // namespace
@@ -106,15 +109,18 @@ Command add_watch_command(CLI::App& app) {
     const auto options = std::make_shared<WatchOptions>();
     channel::WatchSettings& watch = options->watch;
     CLI::App& parser = *app.add_subcommand("watch", "Show the arguments and results of a method's calls");
-    const auto add_count = [&](const char* name, uint32_t& count, uint32_t least, uint32_t most, const std::string& help) {
+    const auto add_count = [&](const char* name, uint32_t& count, uint32_t least, uint32_t most,
+                               const std::string& help) {
         parser.add_option(name, count, help + (count == 0 ? "" : "; " + std::to_string(count) + " by default"))
             ->type_name("N")
             ->check(CLI::Range(least, most).description(""));
     };
     parser.add_option("GLOB", watch.glob, "The methods to watch")->type_name("");
     options->target.add_to(parser);
-    parser.add_option("-o,--output", options->output, "Write the calls to this file, which only you can read")->type_name("FILE");
-    parser.add_option("-d,--duration", options->times.duration, "End after this long: 30, 30s, 250ms, 5m")->type_name("TIME");
+    parser.add_option("-o,--output", options->output, "Write the calls to this file, which only you can read")
+        ->type_name("FILE");
+    parser.add_option("-d,--duration", options->times.duration, "End after this long: 30, 30s, 250ms, 5m")
+        ->type_name("TIME");
     add_count("--limit", watch.limit, 1, UINT32_MAX, "End after this many calls");
     parser.add_option("--slower-than", options->slower_than, "Show only calls that take longer")->type_name("TIME");
     parser.add_flag("--threw", watch.threw, "Show only calls that end in an exception");

@@ -25,7 +25,8 @@ bool has_reader_gone() {
 std::string listed(const std::vector<std::string>& names) {
     constexpr size_t most_names = 5;
     std::string text;
-    for (size_t each = 0; each < std::min(names.size(), most_names); ++each) text += (each == 0 ? "" : ", ") + names[each];
+    for (size_t each = 0; each < std::min(names.size(), most_names); ++each)
+        text += (each == 0 ? "" : ", ") + names[each];
     return text;
 }
 
@@ -40,7 +41,9 @@ WatchOutput::WatchOutput(channel::WatchSettings settings, std::optional<OutputFi
       file_(std::move(file)),
       is_json_(is_json),
       is_launch_(is_launch),
-      terminal_(file_ ? Terminal{} : is_launch ? Terminal::of_messages() : Terminal::of_output()) {}
+      terminal_(file_       ? Terminal{}
+                : is_launch ? Terminal::of_messages()
+                            : Terminal::of_output()) {}
 
 WatchOutput::~WatchOutput() {
     if (file_) file_->discard_if_unused();
@@ -61,7 +64,8 @@ void WatchOutput::on_status(Pid pid, const channel::WatchStatusRecord& status) {
     }
     if (status.async_methods != 0 && (settings_.slower_than_ns != 0 || settings_.threw)) {
         on_notice(
-            "A call of an async method ends when it first waits, and its exceptions go into its task. So --slower-than and "
+            "A call of an async method ends when it first waits, and its exceptions go into its task. So --slower-than "
+            "and "
             "--threw see only that first part. Watch what it calls too.");
     }
     if (status.over_the_rate != 0) {
@@ -108,11 +112,14 @@ Failure WatchOutput::explain_nothing_watched(const channel::WatchStatusRecord& a
         const recording::Skip reason = all.skipped.front().reason;
         const bool is_monos = reason == recording::Skip::precompiled || reason == recording::Skip::not_prepared;
         return {"no method that '" + settings_.glob + "' matches can be watched, " + with_names(all.skipped.front()),
-                is_monos ? "Restart it with: mono -O=-aot " + shell_quoted("--profile=clrscope:dormant,watch=" + settings_.glob) + " app.exe" : "Watch one of its callers."};
+                is_monos ? "Restart it with: mono -O=-aot " +
+                               shell_quoted("--profile=clrscope:dormant,watch=" + settings_.glob) + " app.exe"
+                         : "Watch one of its callers."};
     }
     const std::string late = is_launch_ ? "" : " If its assembly has yet to be loaded, try again when it has been.";
     return {"no method matches '" + settings_.glob + "'",
-            (all.near_names.empty() ? advice_on_glob(settings_.glob) : "Near names: " + listed(all.near_names) + ".") + late};
+            (all.near_names.empty() ? advice_on_glob(settings_.glob) : "Near names: " + listed(all.near_names) + ".") +
+                late};
 }
 
 Expected<> WatchOutput::conclude() {
@@ -121,7 +128,8 @@ Expected<> WatchOutput::conclude() {
     if (all.watched_methods == 0) return fail(explain_nothing_watched(all));
     for (const recording::SkippedMethods& skipped : all.skipped) on_notice("Not watched, " + with_names(skipped) + ".");
 
-    std::string text = "Showed " + count_text(shown_, "call") + " of " + count_text(all.watched_methods, "method") + ".";
+    std::string text =
+        "Showed " + count_text(shown_, "call") + " of " + count_text(all.watched_methods, "method") + ".";
     if (all.over_the_rate != 0) text += " Dropped " + count_text(all.over_the_rate, "call") + " over the rate cap.";
     if (all.without_room != 0) text += " Dropped " + count_text(all.without_room, "call") + " for lack of room.";
     write_message(paragraph(Terminal::of_messages(), text));

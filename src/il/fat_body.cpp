@@ -21,8 +21,8 @@ size_t end_of_code(size_t code_size) { return (sizeof(FatHeader) + code_size + 3
 }  // namespace
 
 std::vector<uint8_t> with_fat_header(const BodyParts& parts) {
-    const unsigned flags =
-        format::fat_header | format::fat_header_words << 12 | (parts.exception_section.empty() ? 0 : format::more_sections);
+    const unsigned flags = format::fat_header | format::fat_header_words << 12 |
+                           (parts.exception_section.empty() ? 0 : format::more_sections);
     const FatHeader header{static_cast<uint16_t>(flags), parts.max_stack, static_cast<uint32_t>(parts.code.size()), 0};
     std::vector<uint8_t> bytes(end_of_code(parts.code.size()));
     std::memcpy(bytes.data(), &header, sizeof header);
@@ -34,7 +34,8 @@ std::vector<uint8_t> with_fat_header(const BodyParts& parts) {
 BodyParts parts_of_fat(Blob body) {
     FatHeader header{};
     std::memcpy(&header, body.data(), sizeof header);
-    return {body.subspan(sizeof header, header.code_size), body.subspan(end_of_code(header.code_size)), header.max_stack};
+    return {body.subspan(sizeof header, header.code_size), body.subspan(end_of_code(header.code_size)),
+            header.max_stack};
 }
 
 std::vector<uint8_t> exception_section_of(Blob fat_clauses) {

@@ -51,7 +51,9 @@ const CallContext::Frame* CallContext::compiled_frame() const {
     // The registers are zeros, and how many there are depends on how Mono was built.
     static std::atomic<std::size_t> words_before = 0;
     constexpr std::size_t most_words_before = 128;
-    const auto frame_at = [&](std::size_t words) { return reinterpret_cast<const Frame*>(static_cast<void**>(raw_) + words); };
+    const auto frame_at = [&](std::size_t words) {
+        return reinterpret_cast<const Frame*>(static_cast<void**>(raw_) + words);
+    };
     std::size_t words = words_before.load(std::memory_order_relaxed);
     while (words < most_words_before && frame_at(words)->method != method_.raw()) ++words;
     if (words == most_words_before) return nullptr;
@@ -75,7 +77,8 @@ Value CallContext::get_this() const {
 
 Value CallContext::argument(std::uint32_t position) const {
     if (!raw_ || position >= arity().parameters) return {};
-    if (const Frame* frame = compiled_frame()) return Value::at(frame->arguments[position + (arity().has_this ? 1 : 0)]);
+    if (const Frame* frame = compiled_frame())
+        return Value::at(frame->arguments[position + (arity().has_this ? 1 : 0)]);
     return Value::copied_to(api.profiler_call_context_get_argument(raw_, position));
 }
 

@@ -81,7 +81,8 @@ std::vector<LocalPlace> places_of_locals(Method method) {
     const KeptRegisters registers = registers_in(*info);
     std::vector<LocalPlace> places;
     places.reserve(info->local_count);
-    for (const Variable& local : std::span(info->locals, info->local_count)) places.push_back(place_of(local, registers));
+    for (const Variable& local : std::span(info->locals, info->local_count))
+        places.push_back(place_of(local, registers));
     return places;
 }
 

@@ -14,8 +14,8 @@ Options Options::parse(std::string_view description) {
     for (const std::string& item : split(options.text, ',')) {
         if (item.empty()) continue;
         const std::size_t equals = item.find('=');
-        options.items.push_back(
-            {item.substr(0, equals), equals == std::string::npos ? std::nullopt : std::optional(item.substr(equals + 1))});
+        options.items.push_back({item.substr(0, equals),
+                                 equals == std::string::npos ? std::nullopt : std::optional(item.substr(equals + 1))});
     }
     return options;
 }

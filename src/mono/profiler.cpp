@@ -69,7 +69,8 @@ bool Profiler::enable_call_contexts() {
 }
 
 bool Profiler::set_sampling(Sampling sampling) {
-    return handle_ && api.profiler_set_sample_mode(handle_, static_cast<std::uint32_t>(sampling.mode), sampling.hz) != 0;
+    return handle_ &&
+           api.profiler_set_sample_mode(handle_, static_cast<std::uint32_t>(sampling.mode), sampling.hz) != 0;
 }
 
 Sampling Profiler::sampling() const {

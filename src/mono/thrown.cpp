@@ -1,7 +1,8 @@
 // Supplies the exception that Mono leaves out of its exception-leave event.
 //
-// One activation of one function raises the throw and all its leaves, and keeps the object on its stack, where it cannot
-// move. A handler that throws and catches another does so further down the stack. So the stack's depth tells which it is.
+// One activation of one function raises the throw and all its leaves, and keeps the object on its stack, where it
+// cannot move. A handler that throws and catches another does so further down the stack. So the stack's depth tells
+// which it is.
 #include "mono/thrown.h"
 
 #include <algorithm>

@@ -18,7 +18,8 @@ constexpr size_t largest_pdb = size_t{512} << 20;
 // The path comes from another process, and could name a pipe or a device.
 std::string read_regular_file(const std::filesystem::path& path) {
     std::error_code unknown;
-    if (!std::filesystem::is_regular_file(path, unknown) || std::filesystem::file_size(path, unknown) > largest_pdb) return {};
+    if (!std::filesystem::is_regular_file(path, unknown) || std::filesystem::file_size(path, unknown) > largest_pdb)
+        return {};
     return read_file(path).value_or("");
 }
 
@@ -43,7 +44,8 @@ std::string embedded_pdb_in(const std::string& assembly) {
 
 std::optional<PortablePdb> PortablePdb::of_assembly(const std::string& path, const std::string& id) {
     if (path.empty() || id.empty()) return std::nullopt;
-    if (auto beside = parse(read_regular_file(std::filesystem::path(path).replace_extension(".pdb")), id)) return beside;
+    if (auto beside = parse(read_regular_file(std::filesystem::path(path).replace_extension(".pdb")), id))
+        return beside;
     return parse(embedded_pdb_in(read_regular_file(path)), id);
 }
 

@@ -28,8 +28,7 @@ Expected<HResult> request_attach(Pid pid, const AttachRequest& request, const In
 
         const auto code = attach_profiler(diagnostics, request, after(longest_wait_for_answer));
         if (!code) return fail(explain_no_answer(pid, invocation));
-        if (!is_young || (*code != HResult::runtime_uninitialized && *code != HResult::not_yet_available))
-            return *code;
+        if (!is_young || (*code != HResult::runtime_uninitialized && *code != HResult::not_yet_available)) return *code;
     }
 }
 

@@ -18,14 +18,16 @@ namespace {
 constexpr std::chrono::milliseconds longest_wait_for_identity{500};
 
 bool has_thread(Pid pid, std::string_view start_of_name) {
-    return std::ranges::any_of(thread_ids_of(pid), [&](Pid thread) { return thread_name_of(pid, thread).starts_with(start_of_name); });
+    return std::ranges::any_of(thread_ids_of(pid),
+                               [&](Pid thread) { return thread_name_of(pid, thread).starts_with(start_of_name); });
 }
 
 Failure explain_absent_module(Pid pid, const Invocation& invocation) {
     const std::string folder = std::filesystem::path(mono_module_path(mono_agent).value_or("")).parent_path();
     return cannot_attach(pid, "it runs on Mono without clrscope's module, which Mono cannot load later",
                          "Restart it with the module dormant: LD_LIBRARY_PATH='" + folder +
-                             "' mono --profile=clrscope:dormant app.exe. Or launch it here: " + invocation + " -- mono app.exe");
+                             "' mono --profile=clrscope:dormant app.exe. Or launch it here: " + invocation +
+                             " -- mono app.exe");
 }
 
 std::optional<uid_t> owner_of(Pid pid) {
@@ -58,7 +60,8 @@ DotnetProcess describe_process(Pid pid) {
 bool is_called(const DotnetProcess& process, const std::string& name) {
     const std::string started_as = program_name(process.command_line);
     const std::string executable(process.command_line.empty() ? "" : file_name_of(process.command_line[0]));
-    return name == process.name || name == process.name + ".dll" || name == process.name + ".exe" || name == started_as || name == executable;
+    return name == process.name || name == process.name + ".dll" || name == process.name + ".exe" ||
+           name == started_as || name == executable;
 }
 
 }  // namespace
@@ -69,7 +72,8 @@ bool runs_coreclr(Pid pid) { return has_thread(pid, ".NET "); }
 // Java has a finalizer thread too, and a collector need not have workers.
 bool runs_mono(Pid pid) {
     return has_thread(pid, "Finalizer") &&
-           (has_thread(pid, "SGen worker") || read_file(proc_path(pid, "maps")).value_or("").find("/mscorlib.dll") != std::string::npos);
+           (has_thread(pid, "SGen worker") ||
+            read_file(proc_path(pid, "maps")).value_or("").find("/mscorlib.dll") != std::string::npos);
 }
 
 Descriptor connect_to_resident(Pid pid) {

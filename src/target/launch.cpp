@@ -54,8 +54,9 @@ Expected<Pid> spawn(std::vector<std::string> command, const Invocation& invocati
     if (pid > 0) waitpid(pid, nullptr, 0);
     const std::string runtime = command[0].ends_with(".dll") ? "dotnet" : command[0].ends_with(".exe") ? "mono" : "";
     return fail("cannot start " + command[0] + ": " + system_reason(error),
-                runtime.empty() ? "After -- give the command as you would type it in a shell."
-                                : "Start an assembly with " + runtime + ": " + invocation + " -- " + runtime + " " + command[0]);
+                runtime.empty()
+                    ? "After -- give the command as you would type it in a shell."
+                    : "Start an assembly with " + runtime + ": " + invocation + " -- " + runtime + " " + command[0]);
 }
 
 bool descends_from(Pid pid, Pid ancestor) {

@@ -23,7 +23,8 @@ struct LaunchPlan {
 };
 
 // The plan that loads the agent.
-Expected<LaunchPlan> recording_plan(const Invocation& invocation, const channel::Settings& settings, const std::vector<std::string>& command);
+Expected<LaunchPlan> recording_plan(const Invocation& invocation, const channel::Settings& settings,
+                                    const std::vector<std::string>& command);
 
 // The command keeps the tool's standard streams and process group.
 class Launch {

@@ -9,12 +9,15 @@ std::optional<Expected<std::string>> mono_module_name(const symbols::ElfFile& fi
     constexpr std::string_view file_prefix = "libmono-profiler-", entry_prefix = "mono_profiler_init_";
     const std::string_view file_name = file_name_of(path);
     const std::vector<std::string> entries = file.exports_starting_with("mono_profiler_");
-    const auto entry = std::ranges::find_if(entries, [](const std::string& each) { return each.starts_with("mono_profiler_init"); });
-    const auto old_entry = std::ranges::find_if(entries, [](const std::string& each) { return each.starts_with("mono_profiler_startup"); });
+    const auto entry =
+        std::ranges::find_if(entries, [](const std::string& each) { return each.starts_with("mono_profiler_init"); });
+    const auto old_entry = std::ranges::find_if(
+        entries, [](const std::string& each) { return each.starts_with("mono_profiler_startup"); });
     const bool is_named_for_mono = file_name.starts_with(file_prefix);
     if (!is_named_for_mono && entry == entries.end() && old_entry == entries.end()) return std::nullopt;
 
-    const std::string name(is_named_for_mono ? file_name.substr(file_prefix.size(), file_name.rfind(".so") - file_prefix.size()) : "NAME");
+    const std::string name(
+        is_named_for_mono ? file_name.substr(file_prefix.size(), file_name.rfind(".so") - file_prefix.size()) : "NAME");
     const std::string wanted = std::string(entry_prefix) + name;
     const bool has_wanted = is_named_for_mono && std::ranges::count(entries, wanted) != 0;
     // Mono refuses the first of these even beside a right one.

@@ -66,7 +66,9 @@ Expected<ProfilerFile> inspect_profiler(const std::string& path, const std::opti
         if (segments->has_interpreter) return not_a_shared_library(path);
         const auto for_mono = mono_module_name(*file, path);
         if (!for_mono) return fail(explain_no_entry_point(path));
-        return for_mono->map([&](const std::string& name) { return ProfilerFile{.path = std::filesystem::absolute(path), .mono_name = name}; });
+        return for_mono->map([&](const std::string& name) {
+            return ProfilerFile{.path = std::filesystem::absolute(path), .mono_name = name};
+        });
     }
 
     const auto declared = declared_class_id(*segments);

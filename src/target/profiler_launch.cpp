@@ -42,7 +42,8 @@ Expected<LaunchPlan> mono_module_plan(const ProfilerFile& module, const std::str
     return mono_variables(mono_loader, false).map([&](Variables variables) {
         std::ranges::move(mono_host_variables(mono_loader, command), std::back_inserter(variables));
         variables.emplace_back(loader::mono_path_variable, module.path);
-        variables.emplace_back(loader::mono_description_variable, module.mono_name + (options.empty() ? "" : ":" + options));
+        variables.emplace_back(loader::mono_description_variable,
+                               module.mono_name + (options.empty() ? "" : ":" + options));
         return LaunchPlan{std::nullopt, variables, loader::channel_variable, invocation};
     });
 }

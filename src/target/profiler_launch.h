@@ -18,7 +18,8 @@ struct LoadOutcome {
 
 Expected<LaunchPlan> profiler_plan(const ProfilerFile& profiler, const Invocation& invocation);
 // `options` are what follows the colon of `--profile=NAME:`.
-Expected<LaunchPlan> mono_module_plan(const ProfilerFile& module, const std::string& options, const std::vector<std::string>& command, const Invocation& invocation);
+Expected<LaunchPlan> mono_module_plan(const ProfilerFile& module, const std::string& options,
+                                      const std::vector<std::string>& command, const Invocation& invocation);
 
 // Passes signals on until the command exits, and returns its exit code.
 int follow_loading(Launch& launch, Signals& signals, const ProfilerFile& profiler,

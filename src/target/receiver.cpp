@@ -12,8 +12,8 @@ Expected<> Receiver::receive() {
         const auto accepted = received.and_then([this](const auto& each) { return accept(each); });
         if (accepted) continue;
         is_open_ = false;
-        return fail("the recording of process " + std::to_string(pid_) + (has_begun_ ? " stopped: " : " did not start: ") +
-                        accepted.error().cause,
+        return fail("the recording of process " + std::to_string(pid_) +
+                        (has_begun_ ? " stopped: " : " did not start: ") + accepted.error().cause,
                     accepted.error().cure);
     }
     return {};

@@ -28,7 +28,8 @@ Expected<> Watcher::take(Bytes records) {
         if (!*found) return {};
         // An agent that knows nothing of watches takes the order for one to sample.
         if (const auto* process = std::get_if<recording::ProcessRecord>(&record)) {
-            return fail("it holds an agent that cannot watch, from clrscope " + process->agent_version, "Restart the program.");
+            return fail("it holds an agent that cannot watch, from clrscope " + process->agent_version,
+                        "Restart the program.");
         }
         if (const auto* notice = std::get_if<recording::NoticeRecord>(&record)) listener_.on_notice(notice->text);
         if (const auto* status = std::get_if<channel::WatchStatusRecord>(&record)) listener_.on_status(pid(), *status);
@@ -63,9 +64,12 @@ std::optional<std::string> Watcher::name_of_local(Method& method, uint32_t numbe
     if (!std::exchange(method.has_sought_names, true)) {
         const recording::ModuleRecord& assembly = method.record.module;
         const auto [pdb, is_new] = pdbs_.try_emplace(assembly.identity);
-        if (is_new && !assembly.path.empty()) pdb->second = symbols::PortablePdb::of_assembly(root_ + assembly.path, assembly.pdb_id);
+        if (is_new && !assembly.path.empty())
+            pdb->second = symbols::PortablePdb::of_assembly(root_ + assembly.path, assembly.pdb_id);
         if (is_new && !pdb->second) {
-            listener_.on_notice(assembly.name + " has no matching portable PDB, so its locals are numbered, with the compiler's own among them.");
+            listener_.on_notice(
+                assembly.name +
+                " has no matching portable PDB, so its locals are numbered, with the compiler's own among them.");
         }
         if (pdb->second) method.local_names = as_shown(pdb->second->local_names(method.record.token));
     }

@@ -55,8 +55,8 @@ public:
     Value get_this() const;
     // From 0, without `this`.
     Value argument(std::uint32_t position) const;
-    // The quickest way, for a caller that knows the signature: the address of each variable, with `this` first. Null where
-    // Mono can only make copies, as under its interpreter.
+    // The quickest way, for a caller that knows the signature: the address of each variable, with `this` first. Null
+    // where Mono can only make copies, as under its interpreter.
     const void* const* argument_addresses() const;
     // In method_leave.
     Value result() const;

@@ -4,8 +4,8 @@
 #include "agent/coreclr/instrumenter.h"
 #include "agent/coreclr/runtime_events.h"
 #include "agent/coreclr/type_thread.h"
-#include "agent/thread_names.h"
 #include "agent/runtime_adapter.h"
+#include "agent/thread_names.h"
 #include "clrscope/runtime.h"
 
 namespace clrscope::agent {

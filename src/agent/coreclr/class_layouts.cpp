@@ -75,7 +75,8 @@ void ClassLayouts::add_array(ClassId id, const ArrayClassInfo& array, TypeFacts&
     const MethodTable sizes = MethodTable::at(static_cast<TypeHandle>(id));
     constexpr uint32_t object_header = sizeof(void*), first_of_vector = 2 * sizeof(void*), bounds = 8;
     const uint32_t first = sizes.size_without_items - object_header;
-    const bool is_plausible = first == first_of_vector + array.rank * bounds || (array.rank == 1 && first == first_of_vector);
+    const bool is_plausible =
+        first == first_of_vector + array.rank * bounds || (array.rank == 1 && first == first_of_vector);
     if (!is_plausible || sizes.item_size != item->size) return;
     facts.element = item;
     facts.first_item = first;
@@ -102,7 +103,8 @@ void ClassLayouts::add_level(ClassId id, const ClassIdInfo2& info, const Argumen
     const metadata::Tables& tables = image->names.tables();
     for (const auto& [field, offset] : layout.fields) {
         const uint32_t row = Token(field).row();
-        const auto signature = parse_field_signature(tables.blob(metadata::columns::field_signature, row).value_or(Bytes()));
+        const auto signature =
+            parse_field_signature(tables.blob(metadata::columns::field_signature, row).value_or(Bytes()));
         const ValueType* type = signature ? &type_of_field(info.module, *signature, arguments) : &opaque_type();
         if (size_t{offset} + type->size > layout.size) type = &opaque_type();
         fields.push_back({std::string(tables.string(metadata::columns::field_name, row).value_or("")), offset, type});
@@ -147,9 +149,9 @@ std::optional<ClassLayouts::Argument> ClassLayouts::argument_for(ModuleId module
         if (!argument) return std::nullopt;
         its_own.push_back(*argument);
     }
-    const auto id = load(simple ? resolver_.in_core_library(definition_of(head.element))
-                                : resolver_.definition_of(module, head.token),
-                         its_own);
+    const auto id = load(
+        simple ? resolver_.in_core_library(definition_of(head.element)) : resolver_.definition_of(module, head.token),
+        its_own);
     return id ? std::optional(Argument{*id, name}) : std::nullopt;
 }
 

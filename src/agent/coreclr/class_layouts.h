@@ -21,7 +21,8 @@ public:
     const ValueType& type_of(ClassId id);
 
 private:
-    // Any class stands as System.__Canon, as in the types that the runtime loads to lay a field out. So the name is apart.
+    // Any class stands as System.__Canon, as in the types that the runtime loads to lay a field out. So the name is
+    // apart.
     struct Argument {
         ClassId id{};
         std::string name;

@@ -178,7 +178,8 @@ void Instrumenter::take_up(ModuleId id, bool is_loading) {
         AssemblyTraits traits{.obstacle = is_editable ? std::nullopt : std::optional(Skip::collectible)};
         if (record.name == core_library) {
             has_shared_framework_ = is_in_shared_framework(record);
-            if (!selection_->watch()) module->resolver_constructors = methods_named(module->image, dynamic_resolver, ".ctor");
+            if (!selection_->watch())
+                module->resolver_constructors = methods_named(module->image, dynamic_resolver, ".ctor");
             traits.veto = core_library_veto(module->image, profiler_.runtime().get_runtime_information()->major);
         }
         traits.is_own = !is_part_of_dotnet(record, has_shared_framework_);

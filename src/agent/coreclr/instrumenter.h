@@ -1,5 +1,5 @@
-// Rewrites CoreCLR's methods for the length of a run: probes in those that a trace or a watch wants, and the table of the managed
-// API in the ClrScope assembly.
+// Rewrites CoreCLR's methods for the length of a run: probes in those that a trace or a watch wants, and the table of
+// the managed API in the ClrScope assembly.
 #pragma once
 
 #include <map>

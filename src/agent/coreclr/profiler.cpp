@@ -16,7 +16,8 @@ public:
 
     Status initialize(const Runtime&) override {
         settle_in();
-        return parts_->resident.start_with_program(StartUp::in_environment()) ? HResult::ok : HResult::profiler_cancel_activation;
+        return parts_->resident.start_with_program(StartUp::in_environment()) ? HResult::ok
+                                                                              : HResult::profiler_cancel_activation;
     }
 
     Status initialize_for_attach(const Runtime&, Blob /*client_data*/) override {

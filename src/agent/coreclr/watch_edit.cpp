@@ -1,6 +1,7 @@
 // Puts a watch's probes in a method's IL, in the shape that values/watch_probes.h gives.
 //
-// A probe gets the address of a variable on the stack, even for a `ref`, as no other address stays right until the call.
+// A probe gets the address of a variable on the stack, even for a `ref`, as no other address stays right until the
+// call.
 #include "agent/coreclr/watch_edit.h"
 
 #include "agent/values/watch_probes.h"
@@ -33,7 +34,8 @@ private:
         const il::Label guarded = body_.label_at(body_.begin()), filter = body_.label_at(body_.end());
         const il::Label handler = body_.new_label();
         body_.append({store(exception_), ldc_i4_0(), endfilter(), handler, pop(), rethrow()});
-        body_.regions.push_back({il::RegionKind::filter, guarded, filter, handler, body_.label_at(body_.end()), filter});
+        body_.regions.push_back(
+            {il::RegionKind::filter, guarded, filter, handler, body_.label_at(body_.end()), filter});
     }
 
     il::Code enter() {
@@ -61,8 +63,8 @@ private:
             code = std::move(code) + il::Code{load(call_), load_int32(index), address_of(slot), conv_u()} +
                    type_handle_of(slot) + note;
         }
-        return std::move(code) + il::Code{load(call_)} + conclude + il::Code{brfalse(done), load(call_)} + calls_.learn +
-               il::Code{br(again), done};
+        return std::move(code) + il::Code{load(call_)} + conclude + il::Code{brfalse(done), load(call_)} +
+               calls_.learn + il::Code{br(again), done};
     }
 
     il::Instruction address_of(const Slot& slot) const {
@@ -96,7 +98,8 @@ private:
 
 WatchCalls WatchCalls::through(const ModuleTokens& tokens) {
     const auto at_exit = [&](Transition transition) {
-        return AtExit{tokens.native_call(&end_call, transition).value(), tokens.native_call(&note_value, transition).value(),
+        return AtExit{tokens.native_call(&end_call, transition).value(),
+                      tokens.native_call(&note_value, transition).value(),
                       tokens.native_call(&keep_call, transition).value()};
     };
     const Token handle = tokens.type("System.Runtime", "System.RuntimeTypeHandle").value();

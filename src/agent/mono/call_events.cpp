@@ -104,7 +104,8 @@ private:
         if (slot.number >= types_.arguments.size()) return note_at(nullptr, 0);
         if (arguments_) return note_at(arguments_[slot.number], types_.arguments[slot.number]);
         const uint32_t first = entered_.watched->slots.front().role == Role::self ? 1 : 0;
-        const mono::Value value = slot.role == Role::self ? context_.get_this() : context_.argument(slot.number - first);
+        const mono::Value value =
+            slot.role == Role::self ? context_.get_this() : context_.argument(slot.number - first);
         note_at(value.address(), types_.arguments[slot.number]);
     }
 

@@ -29,7 +29,8 @@ bool is_part_of_mono(const recording::ModuleRecord& assembly, bool has_installed
 void LoadedImages::add(mono::Image image) {
     const auto pe = metadata::PeImage::parse(image.bytes(), metadata::Layout::flat);
     // An image without a file has a made-up name.
-    auto parsed = pe ? AssemblyImage::of(*pe, std::string(image.path().starts_with('/') ? image.path() : "")) : std::nullopt;
+    auto parsed =
+        pe ? AssemblyImage::of(*pe, std::string(image.path().starts_with('/') ? image.path() : "")) : std::nullopt;
     if (!parsed) return;
     const auto lock = hold();
     if (parsed->record->name == "mscorlib") has_installed_framework_ = is_installed_with_mono(*parsed->record);

@@ -18,7 +18,8 @@ std::string wrapper_label_of(mono::Method method) {
 mono::Method declaration_behind(mono::Method wrapper) {
     const auto count = static_cast<int>(wrapper.parameters().size());
     const mono::Method found = wrapper.get_class().find_method(std::string(wrapper.name()).c_str(), count);
-    return found || count == 0 ? found : wrapper.get_class().find_method(std::string(wrapper.name()).c_str(), count - 1);
+    return found || count == 0 ? found
+                               : wrapper.get_class().find_method(std::string(wrapper.name()).c_str(), count - 1);
 }
 
 metadata::MethodName emitted_name_of(mono::Method method) {
@@ -31,7 +32,9 @@ metadata::MethodName emitted_name_of(mono::Method method) {
     return name;
 }
 
-MethodIdentity named(metadata::MethodName name) { return {.name = std::make_shared<metadata::MethodName>(std::move(name))}; }
+MethodIdentity named(metadata::MethodName name) {
+    return {.name = std::make_shared<metadata::MethodName>(std::move(name))};
+}
 
 }  // namespace
 
@@ -64,10 +67,12 @@ std::string brief_name_of(mono::Type type) {
         const std::string_view word = std::string_view(full).substr(start, end - start);
         // Of a generic argument, nothing tells the namespace from an enclosing type.
         const size_t name_space = outermost.name_space().size();
-        const size_t kept = start == 0 ? std::min(name_space + (name_space == 0 ? 0 : 1), word.size()) : word.rfind('.') + 1;
+        const size_t kept =
+            start == 0 ? std::min(name_space + (name_space == 0 ? 0 : 1), word.size()) : word.rfind('.') + 1;
         brief += metadata::keyword_for(word).value_or(word.substr(kept));
         if (end < full.size() && full[end] != '&') brief += full[end];
-        const bool is_between_arguments = end + 1 < full.size() && full[end] == ',' && full[end + 1] != ',' && full[end + 1] != ']';
+        const bool is_between_arguments =
+            end + 1 < full.size() && full[end] == ',' && full[end + 1] != ',' && full[end + 1] != ']';
         if (is_between_arguments) brief += ' ';
         start = end + 1;
     }

@@ -19,7 +19,8 @@ class AgentModule final : public mono::Profiler {
 
         const auto plan = plan_from(options, StartUp::in_environment());
         if (!plan) return print_failure(plan.error());
-        if (plan->dormant && plan->start_up.tool_channel.empty()) static_cast<void>(adapter_.prepare_for(*plan->dormant, false));
+        if (plan->dormant && plan->start_up.tool_channel.empty())
+            static_cast<void>(adapter_.prepare_for(*plan->dormant, false));
         if (!resident_.start_with_program(plan->start_up)) return;
         set_events(adapter_.wanted_events());
         if (resident_.run()) before_ending_signals([this] { resident_.shut_down(); });
@@ -41,7 +42,9 @@ class AgentModule final : public mono::Profiler {
 
     void image_loaded(mono::Image image) override { adapter_.images().add(image); }
     void image_unloading(mono::Image image) override { adapter_.images().remove(image); }
-    void assembly_loaded(mono::Assembly assembly) override { adapter_.probed_methods().assembly_loaded(assembly.image()); }
+    void assembly_loaded(mono::Assembly assembly) override {
+        adapter_.probed_methods().assembly_loaded(assembly.image());
+    }
 
     // Hands the managed API its table, in each domain.
     void vtable_loaded(mono::VTable vtable) override {
@@ -61,7 +64,9 @@ class AgentModule final : public mono::Profiler {
             {{start, start + size}, method ? std::optional(identity_of(method, adapter_.images())) : std::nullopt});
     }
 
-    void chunk_created(Address start, size_t size) override { adapter_.generated_code().add_chunk({start, start + size}); }
+    void chunk_created(Address start, size_t size) override {
+        adapter_.generated_code().add_chunk({start, start + size});
+    }
 
     void chunk_destroyed(Address start) override {
         wait_for_samples_before(collected_at_ns_);

@@ -7,7 +7,8 @@ namespace clrscope::agent {
 namespace {
 
 constexpr const char* known_options =
-    "The options are record, trace, dormant, output=FILE, duration=TIME, delay=TIME, rate=HZ, clock=CLOCK, include=GLOB, "
+    "The options are record, trace, dormant, output=FILE, duration=TIME, delay=TIME, rate=HZ, clock=CLOCK, "
+    "include=GLOB, "
     "exclude=GLOB, small, count-only, max-paths=N, watch=GLOB and locals, with commas between them. The program runs "
     "without clrscope.";
 
@@ -20,12 +21,16 @@ struct GivenOptions {
 
 Expected<> take(const mono::Option& option, GivenOptions& given) {
     channel::SettingsText& text = given.start_up.settings;
-    const std::map<std::string_view, bool*> switches{{"record", &given.is_record},   {"trace", &text.is_trace},
-                                                     {"dormant", &given.is_dormant}, {"small", &text.small},
+    const std::map<std::string_view, bool*> switches{{"record", &given.is_record},     {"trace", &text.is_trace},
+                                                     {"dormant", &given.is_dormant},   {"small", &text.small},
                                                      {"count-only", &text.count_only}, {"locals", &given.watch.locals}};
-    const std::map<std::string_view, std::string*> values{
-        {"output", &given.start_up.output_pattern}, {"duration", &text.duration}, {"delay", &text.delay},
-        {"rate", &text.rate}, {"clock", &text.clock}, {"max-paths", &text.most_paths}, {"watch", &given.watch.glob}};
+    const std::map<std::string_view, std::string*> values{{"output", &given.start_up.output_pattern},
+                                                          {"duration", &text.duration},
+                                                          {"delay", &text.delay},
+                                                          {"rate", &text.rate},
+                                                          {"clock", &text.clock},
+                                                          {"max-paths", &text.most_paths},
+                                                          {"watch", &given.watch.glob}};
     const std::map<std::string_view, std::vector<std::string>*> lists{{"include", &text.includes},
                                                                       {"exclude", &text.excludes}};
     const auto& [key, value] = option;
@@ -41,7 +46,8 @@ Expected<> take(const mono::Option& option, GivenOptions& given) {
 }
 
 Expected<> check_together(const mono::Options& options, const GivenOptions& given) {
-    const auto refuse_any = [&](std::initializer_list<std::string_view> keys, const std::string& why, const char* cure) {
+    const auto refuse_any = [&](std::initializer_list<std::string_view> keys, const std::string& why,
+                                const char* cure) {
         for (const std::string_view key : keys) {
             if (options.find(key)) return Expected<>(fail("the option '" + std::string(key) + "' " + why, cure));
         }
@@ -54,7 +60,8 @@ Expected<> check_together(const mono::Options& options, const GivenOptions& give
             : refuse_any({"watch", "locals"}, "needs 'dormant', as only the tool can show values",
                          "Add it and run clrscope watch GLOB -p PID, or run: clrscope watch GLOB -- mono app.exe");
     if (!for_mode) return for_mode;
-    if (given.watch.locals && given.watch.glob.empty()) return fail("the option 'locals' needs 'watch'", "Add watch=GLOB.");
+    if (given.watch.locals && given.watch.glob.empty())
+        return fail("the option 'locals' needs 'watch'", "Add watch=GLOB.");
     return given.start_up.settings.is_trace
                ? refuse_any({"record", "rate", "clock"}, "has no use with 'trace'", "Leave one of them out.")
                : refuse_any({"include", "exclude", "small", "count-only", "max-paths"}, "needs 'trace'", "Add it.");

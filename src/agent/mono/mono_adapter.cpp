@@ -24,10 +24,12 @@ bool is_interpreting() { return !interpreter_option().empty(); }
 
 void add_notices_to(Selection& selection) {
     if (is_interpreting() && interpreter_option().find("-inline") == std::string::npos) {
-        selection.add_notice("Mono's interpreter inlines small methods, and their calls are missed. Start it with --interp=-inline.");
+        selection.add_notice(
+            "Mono's interpreter inlines small methods, and their calls are missed. Start it with --interp=-inline.");
     }
     if (selection.watch() && selection.watch()->locals) {
-        selection.add_notice(is_interpreting() ? "Under Mono's interpreter, locals are unavailable." : "On Mono, locals are unavailable for a call that throws.");
+        selection.add_notice(is_interpreting() ? "Under Mono's interpreter, locals are unavailable."
+                                               : "On Mono, locals are unavailable for a call that throws.");
     }
 }
 
@@ -36,7 +38,8 @@ void add_notices_to(Selection& selection) {
 void MonoAdapter::describe(recording::ProcessRecord& process) const {
     process.runtime = "Mono";
     process.runtime_version = version_;
-    const bool has_sgen = std::ranges::any_of(thread_ids_of(0), [](Pid thread) { return thread_name_of(0, thread) == "SGen worker"; });
+    const bool has_sgen =
+        std::ranges::any_of(thread_ids_of(0), [](Pid thread) { return thread_name_of(0, thread) == "SGen worker"; });
     process.gc_mode = has_sgen ? "sgen" : "";
 }
 
@@ -67,11 +70,13 @@ Expected<> MonoAdapter::check_prepared_for(const channel::Settings& settings) co
     return settings.watch->locals && !prepared->locals ? refusal("those for locals", options) : Expected<>();
 }
 
-Expected<std::unique_ptr<CodeSource>> MonoAdapter::open_managed_code(Definitions& definitions, const OwnMemory& memory) {
+Expected<std::unique_ptr<CodeSource>> MonoAdapter::open_managed_code(Definitions& definitions,
+                                                                     const OwnMemory& memory) {
     return std::make_unique<MonoCode>(images_, generated_, is_runtime_ready_, definitions, memory);
 }
 
-Expected<> MonoAdapter::start_rewriting(std::shared_ptr<Selection> selection, const std::function<bool()>& /*should_end*/) {
+Expected<> MonoAdapter::start_rewriting(std::shared_ptr<Selection> selection,
+                                        const std::function<bool()>& /*should_end*/) {
     if (selection) {
         add_notices_to(*selection);
         probed_.start(std::move(selection));

@@ -41,8 +41,9 @@ private:
 
     mono::Profiler& profiler_;
     // What must be known of the whole of the program's life. Events::collections only notes the time.
-    mono::Events events_ = mono::Events::runtime | mono::Events::domains | mono::Events::images | mono::Events::vtables |
-                           mono::Events::code | mono::Events::threads | mono::Events::collections;
+    mono::Events events_ = mono::Events::runtime | mono::Events::domains | mono::Events::images |
+                           mono::Events::vtables | mono::Events::code | mono::Events::threads |
+                           mono::Events::collections;
     const std::string version_ = mono::runtime_version();
     std::promise<void> runtime_ready_;
     const std::shared_future<void> is_runtime_ready_ = runtime_ready_.get_future();

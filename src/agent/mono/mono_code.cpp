@@ -46,7 +46,8 @@ std::optional<Located> MonoCode::locate(Address address, Position position) {
 std::optional<GeneratedCode::Piece> MonoCode::precompiled_at(Address address) {
     if (!known_to_mono_) {
         // A host may load the module long before it starts Mono, or never.
-        if (runtime_ready_.wait_for(std::chrono::milliseconds(generated_.is_empty() ? 0 : 200)) != std::future_status::ready)
+        if (runtime_ready_.wait_for(std::chrono::milliseconds(generated_.is_empty() ? 0 : 200)) !=
+            std::future_status::ready)
             return std::nullopt;
         known_to_mono_.emplace();
     }
@@ -81,7 +82,8 @@ Id MonoCode::define(const MethodIdentity& method) {
 
     recording::MethodRecord record{module, method.token, {{.name = "[unknown]"}}};
     if (const auto lock = images_.hold(); method.home->is_loaded) {
-        record.description = metadata::describe_method(method.home->image.names, method.token).value_or(record.description);
+        record.description =
+            metadata::describe_method(method.home->image.names, method.token).value_or(record.description);
     }
     return id = definitions_.define(record);
 }

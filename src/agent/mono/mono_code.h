@@ -35,7 +35,7 @@ private:
     Definitions& definitions_;
     const OwnMemory& memory_;
     std::optional<mono::ToolThread> known_to_mono_;
-    std::map<std::string, Id> modules_;                        // by identity
+    std::map<std::string, Id> modules_;                       // by identity
     std::map<std::pair<std::string, uint32_t>, Id> methods_;  // by that and the token, or by name
 };
 

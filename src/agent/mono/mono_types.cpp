@@ -39,7 +39,9 @@ bool is_vtable(TypeHandle handle) {
 
 TypeHandle MonoTypes::handle_of(mono::Class type) { return reinterpret_cast<TypeHandle>(type.raw()) | class_mark; }
 
-ObjectLayout MonoTypes::object_layout() const { return {object_header, array_header - uint32_t{sizeof(void*)}, is_vtable}; }
+ObjectLayout MonoTypes::object_layout() const {
+    return {object_header, array_header - uint32_t{sizeof(void*)}, is_vtable};
+}
 
 void MonoTypes::learn(std::span<const TypeHandle> handles, uint64_t epoch) {
     for (const TypeHandle handle : handles) {
@@ -79,7 +81,8 @@ TypeFacts MonoTypes::facts_of(mono::Class type, int depth) const {
             facts.element = &type_of_variable(indexer.result().get_class().type(), depth + 1);
     }
     const uint32_t token = type.token().value();
-    if (const auto home = images_.find(type.image())) facts.members = metadata::EnumMembers::of(home->image.names, token);
+    if (const auto home = images_.find(type.image()))
+        facts.members = metadata::EnumMembers::of(home->image.names, token);
     return facts;
 }
 

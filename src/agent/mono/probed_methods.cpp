@@ -71,7 +71,8 @@ void ProbedMethods::assembly_loaded(mono::Image image) {
 
 void ProbedMethods::method_freed(mono::Method method) {
     const auto lock = images_.hold();
-    if (ProbedMethod* const known = index_.find(reinterpret_cast<uintptr_t>(method.raw()))) known->dynamic_name = std::string();
+    if (ProbedMethod* const known = index_.find(reinterpret_cast<uintptr_t>(method.raw())))
+        known->dynamic_name = std::string();
 }
 
 const ProbedMethods::Choice& ProbedMethods::choice_in(const std::shared_ptr<const LoadedImage>& home) {
@@ -129,8 +130,9 @@ CallProbes ProbedMethods::filter_dynamic(mono::Method method) {
     const auto lock = images_.hold();
     const Selection::Wish wish = name ? for_traces_->wish_for(*name, true) : Selection::Wish::none;
     const bool is_wanted = wish != Selection::Wish::none && !skip_for_dynamic(wish, is_small);
-    ProbedMethod& added = methods_.emplace_back(reinterpret_cast<uintptr_t>(method.raw()),
-                                                is_wanted ? trace_probes : CallProbes::none, nullptr, 0, name.value_or(""), is_small);
+    ProbedMethod& added =
+        methods_.emplace_back(reinterpret_cast<uintptr_t>(method.raw()), is_wanted ? trace_probes : CallProbes::none,
+                              nullptr, 0, name.value_or(""), is_small);
     switch_on(added);
     index_.put(added);
     return added.probes;

@@ -30,8 +30,8 @@ struct ProbedMethod {
     std::shared_ptr<const LoadedImage> home;  // none for a dynamic method
     uint32_t token = 0;
     std::string dynamic_name;  // until it is freed
-    bool is_small = false;  // of a dynamic method
-    Types types;            // if it can be watched
+    bool is_small = false;     // of a dynamic method
+    Types types;               // if it can be watched
 
     // At most one is set, during a run that wants it.
     Published<MethodId> traced;
@@ -55,7 +55,9 @@ public:
     void method_freed(mono::Method method);
     mono::CallProbes filter(mono::Method method);
     // Safe in a probe.
-    const ProbedMethod* find(mono::Method method) const { return index_.find(reinterpret_cast<uintptr_t>(method.raw())); }
+    const ProbedMethod* find(mono::Method method) const {
+        return index_.find(reinterpret_cast<uintptr_t>(method.raw()));
+    }
 
 private:
     // Each has tokens, in order.

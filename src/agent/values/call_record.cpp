@@ -71,7 +71,8 @@ private:
         node.children = captured.children + (is_task ? 1 : 0);
         node.length += is_task ? 1 : 0;
         nodes_.push_back(std::move(node));
-        if (is_task) nodes_.push_back({.name = "Status", .form = ValueForm::enumeration, .text = task_status(captured.bits[0])});
+        if (is_task)
+            nodes_.push_back({.name = "Status", .form = ValueForm::enumeration, .text = task_status(captured.bits[0])});
         for (size_t each = 0; each < captured.children; ++each) {
             read(is_task ? "Result" : has_fields ? type.fields[each].name : "");
         }
@@ -84,9 +85,7 @@ private:
 }  // namespace
 
 channel::CallRecord record_of(const OpenCall& call) {
-    channel::CallRecord record{.method = call.method->record.id,
-                               .os_thread = call.os_thread,
-                               .ending = call.ending};
+    channel::CallRecord record{.method = call.method->record.id, .os_thread = call.os_thread, .ending = call.ending};
     for (std::span<const CapturedNode> rest = call.values(); !rest.empty();) {
         const Slot& slot = call.method->slots[rest.front().length];
         rest = rest.subspan(1);

@@ -161,7 +161,9 @@ void Capture::read_task(const ValueType& type, Place place, uint32_t state, uint
     read(*type.fields[1].type, place + type.fields[1].offset, depth - 1);
 }
 
-CapturedNode& Capture::add(const ValueType* type, State state) { return *next_++ = CapturedNode{type, {}, 0, 0, false, state}; }
+CapturedNode& Capture::add(const ValueType* type, State state) {
+    return *next_++ = CapturedNode{type, {}, 0, 0, false, state};
+}
 
 const ValueType* Capture::type_of(Place object) {
     if (!object.is_sure && !can_read_word(object.address)) return nullptr;
@@ -187,7 +189,9 @@ bool Capture::is_on_stack(Address address) {
     return in_use.contains(address);
 }
 
-bool Capture::can_read_word(Address address) { return address % sizeof(void*) == 0 && can_read(address, sizeof(void*)); }
+bool Capture::can_read_word(Address address) {
+    return address % sizeof(void*) == 0 && can_read(address, sizeof(void*));
+}
 
 bool Capture::can_read(Address address, size_t size) {
     const int program_errno = errno;

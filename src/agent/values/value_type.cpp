@@ -158,7 +158,8 @@ const ValueType* simple_type(ElementType element) {
         using enum ElementType;
         auto* const made = new std::map<ElementType, ValueType>;
         for (const KnownScalar& known : known_scalars) {
-            if (known.element != end) (*made)[known.element] = {.shape = Shape::scalar, .size = known.size, .form = known.form};
+            if (known.element != end)
+                (*made)[known.element] = {.shape = Shape::scalar, .size = known.size, .form = known.form};
         }
         for (const ElementType each : {ptr, fn_ptr}) {
             (*made)[each] = {.shape = Shape::scalar, .size = sizeof(void*), .form = ValueForm::pointer};

@@ -48,8 +48,8 @@ struct ValueType {
     TypeHandle handle = 0;
     std::string name;
     Shape shape = Shape::opaque;
-    bool is_class = false;  // a variable of this type holds a reference
-    uint32_t size = 0;      // of a variable
+    bool is_class = false;               // a variable of this type holds a reference
+    uint32_t size = 0;                   // of a variable
     ValueForm form = ValueForm::unread;  // of a scalar
     std::vector<ValueField> fields;
     const ValueType* element = nullptr;

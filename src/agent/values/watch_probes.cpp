@@ -114,9 +114,10 @@ void note_value(OpenCall* call, uint32_t slot, const void* place, TypeHandle typ
     const size_t room = std::min(call->thread->room_above(head) / sizeof(CapturedNode), most_nodes_in_a_value);
     if (room < 2) return;
     head->length = slot;
-    Capture capture({head + 1, room - 1}, {watch_state.depth.get(), watch_state.items.get(), watch_state.characters.get()},
-                    {watch_state.boxed_value.get(), watch_state.array_length.get(), watch_state.is_handle.get()}, *watch_state.known.get(),
-                    call->thread->missing, call->thread->stack);
+    Capture capture({head + 1, room - 1},
+                    {watch_state.depth.get(), watch_state.items.get(), watch_state.characters.get()},
+                    {watch_state.boxed_value.get(), watch_state.array_length.get(), watch_state.is_handle.get()},
+                    *watch_state.known.get(), call->thread->missing, call->thread->stack);
     const Slot& noted = call->method->slots[slot];
     capture.variable(noted.type, type, noted.is_by_ref, place);
     call->nodes = static_cast<uint32_t>(capture.end() - call->values());

@@ -59,7 +59,8 @@ void add_locals(const AssemblyImage& image, uint32_t token, std::vector<Slot>& s
     const metadata::Tables& tables = image.names.tables();
     const auto body = il::decode(image.pe.from(tables.number(metadata::columns::method_rva, metadata::row_of(token))));
     if (!body || Token(body->locals).is_nil()) return;
-    const Bytes blob = tables.blob(metadata::columns::stand_alone_signature, Token(body->locals).row()).value_or(Bytes());
+    const Bytes blob =
+        tables.blob(metadata::columns::stand_alone_signature, Token(body->locals).row()).value_or(Bytes());
     const auto types = SignatureParser::parse(blob, &SignatureParser::locals);
     for (size_t each = 0; types && each < std::min(types->size(), most_locals_shown); ++each) {
         slots.push_back(slot_for(Role::local, When::any_exit, each, "", (*types)[each]));
@@ -105,7 +106,8 @@ const WatchedMethod* watched_method(const AssemblyImage& image, uint32_t token, 
     const std::pair key(image.record->identity, token);
     // A patched copy of an assembly keeps its identity.
     for (auto [known, end] = methods.equal_range(key); known != end; ++known) {
-        if (known->second.record.name == method->record.name && known->second.slots == method->slots) return &known->second;
+        if (known->second.record.name == method->record.name && known->second.slots == method->slots)
+            return &known->second;
     }
     method->record.id = static_cast<uint32_t>(methods.size() + 1);
     return &methods.emplace(key, std::move(*method))->second;

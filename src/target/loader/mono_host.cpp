@@ -67,5 +67,6 @@ extern "C" [[gnu::visibility("default")]] void* mono_jit_init_version(const char
 // The module may have done this for its locals, and Mono aborts at a second time.
 extern "C" [[gnu::visibility("default")]] void mono_debug_init(int format) {
     const Mono mono(__builtin_return_address(0));
-    if (mono.find<int32_t()>("mono_debug_enabled")() == 0) mono.find<decltype(mono_debug_init)>("mono_debug_init")(format);
+    if (mono.find<int32_t()>("mono_debug_enabled")() == 0)
+        mono.find<decltype(mono_debug_init)>("mono_debug_init")(format);
 }

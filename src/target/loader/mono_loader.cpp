@@ -1,4 +1,5 @@
-// The module that `clrscope run` has Mono load. It loads the user's, and tells the tool how that went, as Mono would not.
+// The module that `clrscope run` has Mono load. It loads the user's, and tells the tool how that went, as Mono would
+// not.
 #include <dlfcn.h>
 #include <unistd.h>
 

@@ -75,7 +75,9 @@ def test_a_file_of_values_is_its_owners_alone_even_if_it_was_not(workspace):
     path = workspace.folder / "calls.json"
     path.write_text("earlier\n" * 1000)
     path.chmod(0o644)
-    workspace.clrscope("watch", PLACE, "--threw", "--json", "-o", path, "--", *NEWEST.traced("Orders").command).succeed()
+    workspace.clrscope(
+        "watch", PLACE, "--threw", "--json", "-o", path, "--", *NEWEST.traced("Orders").command
+    ).succeed()
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
     assert len(calls_in_file(path)) == 2
 

@@ -13,7 +13,8 @@ namespace {
 
 class Witness : public Profiler {
     void initialize(const Options& options) override {
-        if (const Option* when = options.find("throw"); when && when->value == "at once") throw std::runtime_error("planted");
+        if (const Option* when = options.find("throw"); when && when->value == "at once")
+            throw std::runtime_error("planted");
         throws_ = options.find("throw") != nullptr;
         note("options", {options.name, options.text, options.items.size()});
         note("version", runtime_version());
@@ -27,7 +28,8 @@ class Witness : public Profiler {
         const auto name_samples = [this] {
             const ToolThread known;
             for (size_t each = 0; each < std::min(sample_count_.load(), samples_.size()); ++each) {
-                if (const CompiledCode code = Domain::root().code_at(samples_[each])) note("sampled", code.method().name());
+                if (const CompiledCode code = Domain::root().code_at(samples_[each]))
+                    note("sampled", code.method().name());
             }
         };
         while_collections_may_run([&] { std::thread(name_samples).join(); });
@@ -58,23 +60,28 @@ class Witness : public Profiler {
         if (method.name() == "Unsampled") sample(SampleMode::none);
         if (!is_ours(method.get_class())) return;
         if (throws_) throw std::runtime_error("planted");
-        note("compiled", {method.name(), method.token().value(), method.il().size(), code.method() == method && code.size() > 0});
+        note("compiled",
+             {method.name(), method.token().value(), method.il().size(), code.method() == method && code.size() > 0});
     }
 
     void method_free(Method method) override { note("freed", method.name()); }
 
     CallProbes call_filter(Method method) override {
         using enum CallProbes;
-        return is_ours(method.get_class()) && method.name() == "Add" ? enter | enter_context | every_exit | leave_context : none;
+        return is_ours(method.get_class()) && method.name() == "Add"
+                   ? enter | enter_context | every_exit | leave_context
+                   : none;
     }
 
     void method_enter(Method method, const CallContext& context) override {
         if (!context) return;
         const Class type = context.get_this().as<Object>().value_or(Object()).get_class();
         nlohmann::json fields;
-        for (const Field field : type.fields()) fields.push_back({field.name(), field.type().name(), field.is_static()});
-        note("enter", {method.full_name(), method.parameter_names(), fields, context.argument(0).as<int32_t>().value_or(0),
-                       context.argument(1).as<Object>().value_or(Object()).text(), static_cast<bool>(context.argument(2))});
+        for (const Field field : type.fields())
+            fields.push_back({field.name(), field.type().name(), field.is_static()});
+        note("enter",
+             {method.full_name(), method.parameter_names(), fields, context.argument(0).as<int32_t>().value_or(0),
+              context.argument(1).as<Object>().value_or(Object()).text(), static_cast<bool>(context.argument(2))});
     }
 
     void method_leave(Method /*method*/, const CallContext& context) override {
@@ -93,7 +100,8 @@ class Witness : public Profiler {
     void exception_throw(Object exception) override { note("thrown", exception.get_class().name()); }
 
     void exception_clause(Method method, uint32_t /*index*/, ClauseKind kind, Object /*exception*/) override {
-        if (is_ours(method.get_class())) note("clause", {method.name(), kind == ClauseKind::finally ? "finally" : "catch"});
+        if (is_ours(method.get_class()))
+            note("clause", {method.name(), kind == ClauseKind::finally ? "finally" : "catch"});
     }
 
     void gc_event(GcStage stage, uint32_t /*generation*/) override { collections_ += stage == GcStage::end ? 1 : 0; }

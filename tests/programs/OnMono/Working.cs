@@ -95,9 +95,11 @@ static unsafe class Phases
 // Rounds of a fixed amount of work, 60 frames deep, that two threads do in a second beside idle ones.
 static class Throughput
 {
+    static int idle;
+
     public static object Run()
     {
-        for (int idle = 0; idle < 200; idle++) Phases.Started(() => Thread.Sleep(Timeout.Infinite));
+        for (; idle < 200; idle++) Phases.Started(() => Thread.Sleep(Timeout.Infinite));
         double other = 0;
         Thread second = Phases.Started(() => other = Speed());
         double own = Speed();

@@ -25,7 +25,8 @@ size_t edits_to_be_in(const std::string& piece, const std::string& name) {
     for (const char letter : name) {
         std::vector<size_t> next(column.size());
         for (size_t row = 1; row < column.size(); ++row) {
-            next[row] = std::min({column[row] + 1, next[row - 1] + 1, column[row - 1] + (piece[row - 1] == letter ? 0 : 1)});
+            next[row] =
+                std::min({column[row] + 1, next[row - 1] + 1, column[row - 1] + (piece[row - 1] == letter ? 0 : 1)});
         }
         column = next;
         fewest = std::min(fewest, column.back());
@@ -34,7 +35,8 @@ size_t edits_to_be_in(const std::string& piece, const std::string& name) {
 }
 
 TEST(NearNames, ForgiveCaseSlipsParametersAndAMissingNamespace) {
-    for (const char* const glob : {"shop.cart.checkout", "Shop.Cart.Chekout", "Cart.Checkout(int)", "*.Cart.Checkuot"}) {
+    for (const char* const glob :
+         {"shop.cart.checkout", "Shop.Cart.Chekout", "Cart.Checkout(int)", "*.Cart.Checkuot"}) {
         EXPECT_THAT(near(glob, {"Shop.Stock.Count", "Shop.Cart.Checkout"}), ElementsAre("Shop.Cart.Checkout")) << glob;
     }
     EXPECT_THAT(near("Add", {"List.Add", "Shop.Cart.Add"}), ElementsAre("Shop.Cart.Add", "List.Add"));
@@ -49,7 +51,8 @@ TEST(NearNames, AreThoseWithinAThirdOfTheLetters) {
     };
     for (int round = 0; round < 500; ++round) {
         const std::string piece = word(64), name = word(90);
-        EXPECT_EQ(near(piece, {name}).size(), edits_to_be_in(piece, name) <= piece.size() / 3 ? 1 : 0) << piece << ' ' << name;
+        EXPECT_EQ(near(piece, {name}).size(), edits_to_be_in(piece, name) <= piece.size() / 3 ? 1 : 0)
+            << piece << ' ' << name;
     }
 }
 

@@ -19,7 +19,11 @@ protected:
     Captured() {
         const ValueType* const object = simple_type(ElementType::object);
         types.add(value_type_from(
-            {link_handle, "Link", true, 0, {{"Link", {{"left", offsetof(Link, left), object}, {"right", offsetof(Link, right), object}}}}}));
+            {link_handle,
+             "Link",
+             true,
+             0,
+             {{"Link", {{"left", offsetof(Link, left), object}, {"right", offsetof(Link, right), object}}}}}));
     }
 
     std::vector<CapturedNode> nodes_of(const void* variable, size_t room, uint32_t depth, bool is_by_ref = false) {
@@ -68,7 +72,8 @@ TEST_F(Captured, AFullTableStillFindsItsOwnTypesAfterAnUnload) {
 
 TEST(KnownShapes, KeepAValueThatIsNamedAsATasksMissingResult) {
     const ValueType inner{.name = "VoidTaskResult"};
-    const TypeFacts::Level fields{"System.Nullable`1", {{"hasValue", 0, simple_type(ElementType::boolean)}, {"value", 1, &inner}}};
+    const TypeFacts::Level fields{"System.Nullable`1",
+                                  {{"hasValue", 0, simple_type(ElementType::boolean)}, {"value", 1, &inner}}};
     const ValueType nullable = value_type_from({.levels = {fields}});
     EXPECT_EQ(std::pair(nullable.shape, nullable.fields.size()), std::pair(ValueType::Shape::nullable, size_t{2}));
 }
