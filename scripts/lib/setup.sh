@@ -6,11 +6,12 @@ readonly deps=$PWD/.deps
 
 readonly build_packages=(
     g++ cmake ninja-build binutils libcli11-dev libfmt-dev nlohmann-json3-dev libexpected-dev zlib1g-dev libelf-dev
-    libdw-dev
+    libdw-dev libprotozero-dev libncurses-dev
 )
 readonly unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libmono-2.0-dev pkg-config)
 readonly mono_packages=(mono-runtime mono-mcs libmono-system-core4.0-cil libmono-2.0-dev libmono-profiler pkg-config)
 readonly lint_packages=(git clang-format-19 clang-tidy-19 shellcheck black flake8 mypy)
+readonly dotnet_trace_version=10.0.750501
 readonly older_runtimes=(8.0.31 9.0.20)
 
 export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=false
@@ -141,6 +142,14 @@ install_runtimes() {
 
 install_build_packages() {
     install_packages "${build_packages[@]}"
+}
+
+install_dotnet_trace() {
+    install_sdk
+    export DOTNET_TRACE=$deps/dotnet-trace-$dotnet_trace_version/dotnet-trace
+    [[ -x $DOTNET_TRACE ]] && return
+    step "Installing dotnet-trace $dotnet_trace_version in .deps"
+    dotnet tool install dotnet-trace --version "$dotnet_trace_version" --tool-path "$(dirname "$DOTNET_TRACE")" >&2
 }
 
 install_unit_test_packages() {

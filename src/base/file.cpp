@@ -39,8 +39,9 @@ Descriptor::~Descriptor() {
     if (number_ >= 0) ::close(number_);
 }
 
-Expected<InputFile> InputFile::open(const std::string& path) {
+Expected<InputFile> InputFile::open(const std::string& path, OnRead on_read) {
     InputFile file;
+    file.on_read_ = std::move(on_read);
     file.path_ = path;
     file.descriptor_ = Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (!file.descriptor_) return cannot_read(path, errno);
@@ -55,6 +56,7 @@ Expected<size_t> InputFile::read(std::span<uint8_t> into) {
         if (count < 0 && errno != EINTR) return cannot_read(path_, errno);
         if (count > 0) done += count;
     }
+    if (on_read_) on_read_(done);
     return done;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,7 +40,10 @@ private:
 
 class InputFile {
 public:
-    static Expected<InputFile> open(const std::string& path);
+    // Hears how many bytes each read gave.
+    using OnRead = std::function<void(size_t bytes)>;
+
+    static Expected<InputFile> open(const std::string& path, OnRead on_read = {});
 
     // Returns fewer bytes than asked for only at the end of the file.
     Expected<size_t> read(std::span<uint8_t> into);
@@ -47,6 +51,7 @@ public:
 private:
     Descriptor descriptor_;
     std::string path_;
+    OnRead on_read_;
 };
 
 class OutputFile {

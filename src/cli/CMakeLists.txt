@@ -1,4 +1,6 @@
 find_package(CLI11 REQUIRED)
+set(CURSES_NEED_WIDE ON)
+find_package(Curses REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
@@ -8,10 +10,13 @@ clrscope_component(cli
         call_json.cpp
         call_text.cpp
         choice_words.cpp
+        diff_text.cpp
         exporting.cpp
         info.cpp
         json.cpp
         layout.cpp
+        live_top.cpp
+        loading_bar.cpp
         notes.cpp
         progress.cpp
         quantities.cpp
@@ -20,22 +25,29 @@ clrscope_component(cli
         report_json.cpp
         report_text.cpp
         scalar_text.cpp
+        screen.cpp
         selection.cpp
         summary.cpp
         terminal.cpp
+        top_view.cpp
         trace_facts.cpp
         tree_lines.cpp
         watch_output.cpp
     USES
         clrscope_formats
         clrscope_target
+        ${CURSES_LIBRARIES}
         fmt::fmt-header-only
         nlohmann_json::nlohmann_json
 )
 
+# The macros of curses must not reach the other files.
+set_source_files_properties(screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 add_executable(clrscope
     env_command.cpp
     export_command.cpp
+    diff_command.cpp
     info_command.cpp
     main.cpp
     ps_command.cpp
@@ -45,6 +57,7 @@ add_executable(clrscope
     run_command.cpp
     selection_options.cpp
     target_options.cpp
+    top_command.cpp
     watch_command.cpp
 )
 target_link_libraries(clrscope PRIVATE

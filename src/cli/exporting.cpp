@@ -2,11 +2,15 @@
 #include "cli/exporting.h"
 
 #include <filesystem>
+#include <map>
 
 #include "cli/selection.h"
 #include "cli/terminal.h"
+#include "formats/chromium.h"
 #include "formats/folded.h"
 #include "formats/hot.h"
+#include "formats/pprof.h"
+#include "formats/speedscope.h"
 
 namespace clrscope::cli {
 namespace {
@@ -38,6 +42,16 @@ Expected<formats::LineWriter> open_lines(const profile::Profile& profile, const 
     return check_inputs_survive(profile, {output}).and_then([&] { return formats::LineWriter::to_file(output); });
 }
 
+Expected<> write_pprof(const Selection& selection, const std::string& output) {
+    if (output == "-" && Terminal::of_output().is_interactive()) {
+        return fail_usage("the pprof format is not text", "Name a file with -o, or use a pipe.");
+    }
+    return check_inputs_survive(selection.profile, {output})
+        .and_then([&] { return formats::pprof_of(selection.profile, selection.metric); })
+        .and_then(
+            [&](const std::string& bytes) { return output == "-" ? write_output(bytes) : write_file(output, bytes); });
+}
+
 }  // namespace
 
 Expected<> write_export(const Selection& selection, formats::Format format, const std::string& output) {
@@ -48,9 +62,19 @@ Expected<> write_export(const Selection& selection, formats::Format format, cons
             return formats::write_hot(profile, output);
         });
     }
+    if (format == formats::Format::pprof) return write_pprof(selection, output);
     auto lines = open_lines(profile, output);
     if (!lines) return fail(lines.error());
-    return formats::write_folded(profile, selection.metric, std::move(*lines));
+    const std::map<formats::Format, decltype(&formats::write_folded)> writers{
+        {formats::Format::folded, formats::write_folded},
+        {formats::Format::speedscope, formats::write_speedscope},
+        {formats::Format::chromium, formats::write_chromium},
+    };
+    return writers.at(format)(profile, selection.metric, std::move(*lines));
+}
+
+Expected<> export_difference(const Selection&, const Selection&, const analysis::Difference&, const std::string&) {
+    return fail("this clrscope cannot write the html format", "Leave out -o.");
 }
 
 Expected<bool> is_export_path(const std::string& output) {

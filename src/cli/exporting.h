@@ -6,6 +6,10 @@
 #include "base/failure.h"
 #include "formats/format.h"
 
+namespace clrscope::analysis {
+struct Difference;
+}
+
 namespace clrscope::cli {
 
 struct Selection;
@@ -17,5 +21,8 @@ Expected<> write_export(const Selection& selection, formats::Format format, cons
 Expected<bool> is_export_path(const std::string& output);
 // Writes the export that the ending of `output` asks for, with the default metric and filters. Prints nothing.
 Expected<> export_recording(const std::string& recording, const std::string& output);
+
+Expected<> export_difference(const Selection& before, const Selection& after, const analysis::Difference& difference,
+                             const std::string& output);
 
 }  // namespace clrscope::cli

@@ -7,11 +7,6 @@
 #include "cli/quantities.h"
 
 namespace clrscope::cli {
-namespace {
-
-constexpr std::string_view erase_line = "\r\x1b[K";
-
-}  // namespace
 
 ProgressLine::ProgressLine(const std::string& subject, const channel::Settings& settings, bool is_launch)
     : duration_ns_(settings.duration_ns),

@@ -1,8 +1,6 @@
 // The files that `record` writes: the recording, and an export if -o names one.
 #include "cli/record_output.h"
 
-#include <filesystem>
-
 #include "channel/settings.h"
 #include "cli/exporting.h"
 #include "cli/layout.h"
@@ -24,7 +22,7 @@ Expected<RecordOutput> RecordOutput::open(const std::string& pattern, const std:
         if (!file) return fail(file.error());
         file->discard_if_unused();
         output.export_ = output.recording_;
-        output.recording_ = std::filesystem::path(output.recording_).replace_extension(".clrscope");
+        output.recording_ = std::string(formats::without_export_ending(output.recording_)) + ".clrscope";
     }
     auto writer = recording::Writer::open(output.recording_);
     if (!writer) return fail(writer.error());

@@ -74,6 +74,9 @@ private:
         if (report_.has_calls) {
             text = count_text(profile_.total(Metric::calls), "call");
             if (profile_.has(Metric::time)) text = time_text(profile_.total(Metric::time)) + " of real time in " + text;
+        } else if (!profile_.has(Metric::samples)) {
+            // Another profiler's, which may count waiting too.
+            text = time_text(selection_.total) + " in all";
         } else if (selection_.metric == Metric::cpu && selection_.total != 0) {
             text = fmt::format("{} of CPU time ({} user, {} kernel) in {}", value(selection_.total),
                                value(profile_.total(Metric::user)), value(profile_.total(Metric::kernel)), samples);

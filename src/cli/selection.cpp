@@ -1,12 +1,14 @@
-// The input of `report` and `export`: files that are loaded, merged and filtered, and a metric.
+// The input of `report`, `export` and `diff`: files that are loaded, merged and filtered, and a metric.
 #include "cli/selection.h"
 
+#include "cli/loading_bar.h"
 #include "formats/load.h"
 
 namespace clrscope::cli {
 
 Expected<Selection> load_selection(const SelectionRequest& request) {
-    auto loaded = formats::load_profile(request.files);
+    LoadingBar bar(request.files);
+    auto loaded = formats::load_profile(request.files, [&bar](size_t bytes) { bar.advance(bytes); });
     if (!loaded) return fail(loaded.error());
     const auto metric = loaded->metric_named(request.metric);
     if (!metric) return fail(metric.error());

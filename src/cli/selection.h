@@ -1,4 +1,4 @@
-// The input of `report` and `export`: files that are loaded, merged and filtered, and a metric.
+// The input of `report`, `export` and `diff`: files that are loaded, merged and filtered, and a metric.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// The arguments that `report` and `export` share: files, metric and filters.
+// The arguments that `report`, `export` and `diff` share: files, metric and filters.
 #include "cli/selection_options.h"
 
 #include <CLI/CLI.hpp>
@@ -17,8 +17,15 @@ Expected<std::optional<int64_t>> time_option(const std::optional<std::string>& t
 }  // namespace
 
 void SelectionOptions::add_to(CLI::App& parser) {
-    parser.add_option("FILE", request_.files, "Recordings or folded stacks; several are merged")->type_name("");
-    parser.add_option("--by", request_.metric, "cpu (the default), user, kernel or samples")->type_name("METRIC");
+    parser.add_option("FILE", request_.files, "Recordings, folded stacks or speedscope files; several are merged")
+        ->type_name("");
+    add_metric_and_filters_to(parser);
+}
+
+void SelectionOptions::add_metric_and_filters_to(CLI::App& parser) {
+    parser
+        .add_option("--by", request_.metric, "cpu (the default), user, kernel or samples; for a trace, time or calls")
+        ->type_name("METRIC");
 
     profile::Filter& filter = request_.filter;
     const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* type, const char* help) {

@@ -1,4 +1,4 @@
-// The arguments that `report` and `export` share: files, metric and filters.
+// The arguments that `report`, `export` and `diff` share: files, metric and filters.
 #pragma once
 
 #include <optional>
@@ -13,6 +13,7 @@ namespace clrscope::cli {
 class SelectionOptions {
 public:
     void add_to(CLI::App& parser);
+    void add_metric_and_filters_to(CLI::App& parser);
     // Arguments after `--` are more files.
     Expected<Selection> load(const Arguments& after_dashes) const;
 

@@ -2,6 +2,7 @@
 #include "cli/terminal.h"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -138,6 +139,11 @@ Expected<> write_output(std::string_view text) {
     return fail("cannot write to standard output: " + system_reason(error),
                 error == ENOSPC || error == EDQUOT ? "Free some space, or send the output to another disk."
                                                    : "Send the output to a file that you can write.");
+}
+
+bool has_reader_gone() {
+    pollfd output{STDOUT_FILENO, 0, 0};
+    return poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0;
 }
 
 void write_message(std::string_view text) {

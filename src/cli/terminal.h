@@ -12,6 +12,8 @@ namespace clrscope::cli {
 
 enum class Style { plain, bold, dim, red, yellow, cyan };
 
+constexpr std::string_view erase_line = "\r\x1b[K";
+
 // The defaults describe a pipe or a file.
 struct Terminal {
     size_t width = 0;  // in columns; 0 is no limit
@@ -38,6 +40,7 @@ std::string shell_command(const std::vector<std::string>& words);
 
 // To standard output. A reader that has gone, as in `| head`, is no failure; a full disk is.
 Expected<> write_output(std::string_view text);
+bool has_reader_gone();
 // To standard error, where a failure has nowhere to be told.
 void write_message(std::string_view text);
 // `error: CAUSE`, then the cure, indented.

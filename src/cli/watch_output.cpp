@@ -1,9 +1,6 @@
 // Writes a watch's calls, and says on standard error how the watch is going.
 #include "cli/watch_output.h"
 
-#include <poll.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "cli/call_json.h"
@@ -16,11 +13,6 @@ namespace clrscope::cli {
 namespace {
 
 constexpr size_t most_unwritten_bytes = size_t{256} << 10;
-
-bool has_reader_gone() {
-    pollfd output{STDOUT_FILENO, 0, 0};
-    return poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0;
-}
 
 std::string listed(const std::vector<std::string>& names) {
     constexpr size_t most_names = 5;

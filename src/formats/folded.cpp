@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "analysis/call_tree.h"
+#include "formats/spelled_names.h"
 #include "profile/stack_index.h"
 
 namespace clrscope::formats {
@@ -29,35 +30,6 @@ std::string folded_name(const std::string& name) {
     std::string text(trimmed(on_one_line(name)));
     std::ranges::replace(text, ';', ':');
     return text.empty() ? profile::Function::bracketed(FrameKind::unknown).name : text;
-}
-
-// `Shop.Cart<T>.Add(T)` gives `Shop.Cart.Add`. A `<` that follows no name opens one, as in `Program.<Main>$`.
-std::string without_arguments(std::string_view name) {
-    std::string bare;
-    size_t depth = 0;
-    for (const char letter : name) {
-        if (depth == 0 && letter == '(' && !bare.empty()) break;
-        if (letter == '<' && (depth > 0 || (!bare.empty() && bare.back() != '.' && bare.back() != '<'))) {
-            ++depth;
-        } else if (depth == 0) {
-            bare += letter;
-        } else if (letter == '>') {
-            --depth;
-        }
-    }
-    return bare;
-}
-
-// The format has only names, so their spelling has to tell what they are.
-profile::Function function_spelled(const std::string& name) {
-    for (const FrameKind kind : {FrameKind::kernel, FrameKind::stub, FrameKind::truncated, FrameKind::unknown}) {
-        auto function = profile::Function::bracketed(kind);
-        if (function.name == name || (name.empty() && kind == FrameKind::unknown)) return function;
-    }
-    if (name[0] == '[' || name.find('!') != std::string::npos || name.find("::") != std::string::npos) {
-        return {FrameKind::native, name, name};
-    }
-    return {FrameKind::managed, name, without_arguments(name)};
 }
 
 class FoldedImport {

@@ -19,9 +19,9 @@ constexpr std::array<KnownFormat, 7> known_formats{{
     {"folded", ".folded", Format::folded},
     {"hot", "", Format::hot},
     {"html", ".html"},
-    {"speedscope", ".speedscope.json"},
-    {"chromium", ".trace.json"},
-    {"pprof", ".pb.gz"},
+    {"speedscope", ".speedscope.json", Format::speedscope},
+    {"chromium", ".trace.json", Format::chromium},
+    {"pprof", ".pb.gz", Format::pprof},
     {"callchain", ".callchain.json"},
 }};
 
@@ -53,5 +53,10 @@ Expected<Format> format_of_path(std::string_view path) {
 }
 
 bool has_export_ending(std::string_view path) { return path.ends_with(".json") || known_by_ending(path) != nullptr; }
+
+std::string_view without_export_ending(std::string_view path) {
+    if (const KnownFormat* known = known_by_ending(path)) path.remove_suffix(known->ending.size());
+    return path;
+}
 
 }  // namespace clrscope::formats

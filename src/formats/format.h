@@ -7,7 +7,7 @@
 
 namespace clrscope::formats {
 
-enum class Format { folded, hot };
+enum class Format { folded, hot, speedscope, chromium, pprof };
 
 // Each fails for a format that this version cannot write.
 Expected<Format> format_named(std::string_view name);
@@ -15,5 +15,7 @@ Expected<Format> format_of_path(std::string_view path);
 
 // Whether the path's ending asks for an export, be it one that `format_of_path` refuses.
 bool has_export_ending(std::string_view path);
+// "app.pb.gz" gives "app".
+std::string_view without_export_ending(std::string_view path);
 
 }  // namespace clrscope::formats

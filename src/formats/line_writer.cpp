@@ -11,7 +11,11 @@ namespace clrscope::formats {
 Expected<LineWriter> LineWriter::to_file(const std::string& path) {
     auto opened = OutputFile::open(path);
     if (!opened) return fail(opened.error());
-    const auto file = std::make_shared<OutputFile>(std::move(*opened));
+    // A format may refuse its input before the first line.
+    const std::shared_ptr<OutputFile> file(new OutputFile(std::move(*opened)), [](OutputFile* done) {
+        done->discard_if_unused();
+        delete done;
+    });
     return LineWriter([file](std::string_view lines) { return file->write(bytes_of(lines)); });
 }
 

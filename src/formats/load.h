@@ -4,11 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "base/file.h"
 #include "profile/profile.h"
 
 namespace clrscope::formats {
 
 // A file's content decides its format. Damage part-way through a recording is left to Profile::intact.
-Expected<profile::Profile> load_profile(const std::vector<std::string>& paths);
+Expected<profile::Profile> load_profile(const std::vector<std::string>& paths, const InputFile::OnRead& on_read = {});
 
 }  // namespace clrscope::formats

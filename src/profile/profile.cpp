@@ -114,8 +114,11 @@ bool Profile::has(Metric metric) const { return std::ranges::count(metrics(), me
 
 Expected<Metric> Profile::metric_named(std::string_view name) const {
     if (metrics().empty()) {
-        const Source& trace = *std::ranges::find_if(sources, &Source::is_trace);
-        return fail(trace.path + " is a trace, and cannot be merged with sampled stacks", "Give one kind of file.");
+        const auto trace = std::ranges::find_if(sources, &Source::is_trace);
+        return fail(trace != sources.end()
+                        ? trace->path + " is a trace, and cannot be merged with sampled stacks"
+                        : "some of the files have only times and some only counts, so they cannot be merged",
+                    "Give one kind of file.");
     }
     std::string names;
     for (const Metric metric : metrics()) {

@@ -57,8 +57,9 @@ private:
 
 }  // namespace
 
-Expected<ReadOutcome> read_recording(const std::string& path, const RecordHandler& on_record) {
-    auto file = InputFile::open(path);
+Expected<ReadOutcome> read_recording(const std::string& path, const RecordHandler& on_record,
+                                     InputFile::OnRead on_read) {
+    auto file = InputFile::open(path, std::move(on_read));
     if (!file) return fail(file.error());
     FileHeader header;
     const auto header_size = file->read(memory_of(header));

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/failure.h"
+#include "base/file.h"
 #include "recording/records.h"
 
 namespace clrscope::recording {
@@ -22,6 +23,7 @@ struct ReadOutcome {
 using RecordHandler = std::function<void(uint32_t process, const Record& record)>;
 
 // Fails if the file cannot be read, is not a recording, or is of a newer format.
-Expected<ReadOutcome> read_recording(const std::string& path, const RecordHandler& on_record);
+Expected<ReadOutcome> read_recording(const std::string& path, const RecordHandler& on_record,
+                                     InputFile::OnRead on_read = {});
 
 }  // namespace clrscope::recording

@@ -19,8 +19,12 @@ uint64_t count_of(const recording::SampleRecord& sample) {
 }  // namespace
 
 Recorder::Recorder(channel::Channel channel, recording::Writer& writer, uint32_t number,
-                   std::shared_ptr<symbols::SymbolFiles> own_symbols)
-    : Receiver(std::move(channel)), writer_(writer), number_(number), symbols_(std::move(own_symbols)) {
+                   std::shared_ptr<symbols::SymbolFiles> own_symbols, Listener listener)
+    : Receiver(std::move(channel)),
+      writer_(writer),
+      number_(number),
+      symbols_(std::move(own_symbols)),
+      listener_(std::move(listener)) {
     if (const std::string root = root_of(pid()); !root.empty()) symbols_ = std::make_shared<symbols::SymbolFiles>(root);
 }
 
@@ -31,7 +35,7 @@ Expected<> Recorder::take(Bytes records) {
 }
 
 void Recorder::keep(const recording::Record& record) {
-    encoder_.write(record);
+    pass_on(record);
     if (const auto* sample = std::get_if<recording::SampleRecord>(&record)) samples_ += count_of(*sample);
     if (const auto* module = std::get_if<recording::ModuleRecord>(&record)) modules_.push_back(*module);
 
@@ -39,8 +43,13 @@ void Recorder::keep(const recording::Record& record) {
     if (!frame || frame->what != recording::FrameKind::native) return;
     if (!functions_looked_up_.emplace(frame->module, frame->function).second) return;
     if (const auto name = symbols_->name_at(modules_[frame->module - 1], frame->function)) {
-        encoder_.write(recording::SymbolRecord{frame->module, frame->function, *name});
+        pass_on(recording::SymbolRecord{frame->module, frame->function, *name});
     }
+}
+
+void Recorder::pass_on(const recording::Record& record) {
+    encoder_.write(record);
+    if (listener_) listener_(record);
 }
 
 Expected<> Recorder::write() {

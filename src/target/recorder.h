@@ -15,9 +15,12 @@ namespace clrscope::target {
 
 class Recorder final : public Receiver {
 public:
+    // Hears of each record that is written.
+    using Listener = std::function<void(const recording::Record&)>;
+
     // `number` tells this process from the others in the file. `own_symbols` serve if it sees the tool's files.
     Recorder(channel::Channel channel, recording::Writer& writer, uint32_t number,
-             std::shared_ptr<symbols::SymbolFiles> own_symbols);
+             std::shared_ptr<symbols::SymbolFiles> own_symbols, Listener listener = {});
 
     uint64_t samples() const override { return samples_; }
     bool is_due() const override;
@@ -26,10 +29,12 @@ public:
 private:
     Expected<> take(Bytes records) override;
     void keep(const recording::Record& record);
+    void pass_on(const recording::Record& record);
 
     recording::Writer& writer_;
     uint32_t number_;
     std::shared_ptr<symbols::SymbolFiles> symbols_;
+    Listener listener_;
     recording::RecordDecoder decoder_;
     recording::Encoder encoder_;
     std::vector<recording::ModuleRecord> modules_;

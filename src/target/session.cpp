@@ -46,12 +46,12 @@ Expected<> Session::run(Launch* launch, const std::function<bool(const Progress&
     const auto write_interval = settings_.needs_probes() ? probes_write_interval : sample_write_interval;
     Deadline write_at = after(write_interval);
     while (!should_end(launch)) {
-        wait_for_events(launch, write_at);
+        const bool has_input = wait_for_events(launch, write_at);
         while (Descriptor agent = launch ? launch->accept_process() : Descriptor()) {
             add_agent(channel::Channel(std::move(agent)));
         }
         receive();
-        if (now() < write_at) continue;
+        if (now() < write_at && !has_input) continue;
         write_at = after(write_interval);
         write();
         Progress progress{now() - start_, finished_samples_};
@@ -75,12 +75,14 @@ bool Session::should_end(Launch* launch) {
     return interrupt_ || target_ended || time_is_up || cannot_write_;
 }
 
-void Session::wait_for_events(const Launch* launch, Deadline deadline) {
-    std::vector<pollfd> watched{{signals_.descriptor().get(), POLLIN}};
+bool Session::wait_for_events(const Launch* launch, Deadline deadline) {
+    std::vector<pollfd> watched{{input_, POLLIN}, {signals_.descriptor().get(), POLLIN}};
     if (launch) watched.push_back({launch->listener().get(), POLLIN});
     for (const auto& receiver : receivers_) watched.push_back({receiver->channel().socket().get(), POLLIN});
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - now());
-    poll(watched.data(), watched.size(), static_cast<int>(std::max(left, 0ms).count()));
+    const int ready = poll(watched.data(), watched.size(), static_cast<int>(std::max(left, 0ms).count()));
+    if ((watched[0].revents & ~POLLIN) != 0) input_ = -1;
+    return input_ >= 0 && (ready < 0 || watched[0].revents != 0);
 }
 
 void Session::receive() {

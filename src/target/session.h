@@ -25,6 +25,8 @@ public:
     Session(MakeReceiver make_receiver, channel::Settings settings, Signals& signals);
 
     void add_agent(channel::Channel channel);
+    // `on_progress` then also comes when this has input, and after a signal's handler has run.
+    void wake_for(int descriptor) { input_ = descriptor; }
 
     // Records until the time is up, a signal comes, `on_progress` returns false, or the target ends: `launch` if there
     // is one, else every agent. Even after a failure, the output holds what came before it.
@@ -34,7 +36,8 @@ public:
 
 private:
     bool should_end(Launch* launch);
-    void wait_for_events(const Launch* launch, Deadline deadline);
+    // Whether there is input.
+    bool wait_for_events(const Launch* launch, Deadline deadline);
     void receive();
     void write();
     void write(Receiver& receiver);
@@ -49,6 +52,7 @@ private:
     std::list<std::unique_ptr<Receiver>> receivers_;
     uint32_t agent_count_ = 0;
     uint64_t finished_samples_ = 0;
+    int input_ = -1;
     bool cannot_write_ = false;
     std::optional<Interrupt> interrupt_;
     std::optional<Failure> failure_;

@@ -1,0 +1,34 @@
+// The whole terminal, for as long as this lives.
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <optional>
+
+#include "cli/top_view.h"
+
+struct screen;
+
+namespace clrscope::cli {
+
+class Screen {
+public:
+    // Null unless standard output is a terminal that can be drawn on.
+    static std::unique_ptr<Screen> open();
+
+    Screen(std::FILE* keyboard, screen* curses) : keyboard_(keyboard), curses_(curses) {}
+    Screen(const Screen&) = delete;
+    ~Screen();
+
+    int keyboard() const { return fileno(keyboard_); }
+    // As TopView knows them. It does not wait.
+    std::optional<int> take_key();
+    // `afresh` also paints over what others have written.
+    void draw(const TopView& view, bool afresh);
+
+private:
+    std::FILE* keyboard_;
+    screen* curses_;
+};
+
+}  // namespace clrscope::cli
