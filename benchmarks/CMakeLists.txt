@@ -7,5 +7,7 @@ if(NOT CLRSCOPE_SANITIZE)
     set_tests_properties(callback_benchmark PROPERTIES FAIL_REGULAR_EXPRESSION "ERROR OCCURRED")
 
     add_executable(clock_reads clock_reads.cpp)
+    add_executable(large_recording large_recording.cpp)
+    target_link_libraries(large_recording PRIVATE clrscope_recording)
     clrscope_add_profiler(hook_timer hook_timer.cpp)
 endif()

@@ -5,8 +5,8 @@ import signal
 import sys
 from collections.abc import Callable
 
-from benchmarks import accuracy, callbacks, footprint, mono, slowdown, stacks, tiers, tracing, watch
-from benchmarks.support import machine, page
+from benchmarks import accuracy, callbacks, footprint, mono, page, scale, slowdown, stacks, tiers, tracing, watch
+from benchmarks.support import machine, results_page
 from benchmarks.support.table import Table
 
 BENCHMARKS: dict[str, Callable[[bool], list[Table]]] = {
@@ -18,6 +18,8 @@ BENCHMARKS: dict[str, Callable[[bool], list[Table]]] = {
     "tracing": tracing.run,
     "mono": mono.run,
     "watch": watch.run,
+    "scale": scale.run,
+    "page": page.run,
     "callbacks": callbacks.run,
 }
 
@@ -33,14 +35,14 @@ def main() -> None:
 
     for name in options.names or BENCHMARKS:
         print(f"==> Measuring: {name}", file=sys.stderr)
-        versions = {"callbacks": machine.compiler, "mono": machine.runtimes, "watch": machine.runtimes}
+        versions = {"callbacks": machine.compiler} | dict.fromkeys(("mono", "watch", "scale", "page"), machine.runtimes)
         setting = machine.describe(versions.get(name, machine.profilers)())
         if options.quick:
             setting += " **A quick run: too short for its figures and verdicts to mean anything.**"
         results = "\n\n".join([*map(str, BENCHMARKS[name](options.quick)), setting])
         print(f"## {name.capitalize()}\n\n{results}\n", flush=True)
         if options.write:
-            page.replace_results(name, results)
+            results_page.replace_results(name, results)
 
 
 if __name__ == "__main__":

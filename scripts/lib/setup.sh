@@ -66,7 +66,8 @@ install_packages() {
 configure() {
     local launcher=
     if has ccache; then launcher=ccache; fi
-    cmake --preset "$@" -DCMAKE_CXX_COMPILER_LAUNCHER="$launcher" --log-level=WARNING >/dev/null
+    # Parts of scripts/test run side by side.
+    flock CMakePresets.json cmake --preset "$@" -DCMAKE_CXX_COMPILER_LAUNCHER="$launcher" --log-level=WARNING >/dev/null
 }
 
 is_sdk() {

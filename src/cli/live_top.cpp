@@ -19,7 +19,7 @@ Expected<> LiveTop::run(target::Session& session, target::Launch* launch) {
         session.wake_for(screen->keyboard());
         screen->draw(view_, true);
     }
-    const auto ran =
+    auto ran =
         session.run(launch, [&](const target::Progress&) { return screen ? update(*screen) : print_snapshot(); });
     const bool had_screen = std::exchange(screen, nullptr) != nullptr;
     if (session.agent_count() == 0) return ran;

@@ -16,7 +16,7 @@ std::optional<Expected<std::string>> mono_module_name(const symbols::ElfFile& fi
     const bool is_named_for_mono = file_name.starts_with(file_prefix);
     if (!is_named_for_mono && entry == entries.end() && old_entry == entries.end()) return std::nullopt;
 
-    const std::string name(
+    std::string name(
         is_named_for_mono ? file_name.substr(file_prefix.size(), file_name.rfind(".so") - file_prefix.size()) : "NAME");
     const std::string wanted = std::string(entry_prefix) + name;
     const bool has_wanted = is_named_for_mono && std::ranges::count(entries, wanted) != 0;

@@ -89,7 +89,8 @@ def test_a_pipe_gets_plain_snapshots_of_the_window_and_the_file_gets_all(workspa
 
 
 def test_a_short_program_on_mono_gets_a_last_snapshot(workspace):
-    assert BURN in workspace.clrscope("top", "--", *MONO.traced("Frames").command).succeed().stdout
+    top = workspace.clrscope("top", "--", *MONO.traced("Frames").command).succeed()
+    assert BURN in top.stdout and "cover only 0" not in top.stderr
 
 
 def test_a_reader_that_goes_away_ends_it(workspace):

@@ -64,7 +64,8 @@ void TypeThread::serve() {
         const uint64_t number = last_asked_;
         const bool is_last = !is_serving_;
         lock.unlock();
-        if (!is_last && (has_joined = has_joined || join_the_runtime(runtime_))) answer(requests);
+        if (!is_last && !has_joined) has_joined = join_the_runtime(runtime_);
+        if (!is_last && has_joined) answer(requests);
         lock.lock();
         last_answered_ = number;
         changed_.notify_all();

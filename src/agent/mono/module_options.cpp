@@ -53,7 +53,7 @@ Expected<> check_together(const mono::Options& options, const GivenOptions& give
         }
         return Expected<>();
     };
-    const Expected<> for_mode =
+    Expected<> for_mode =
         given.is_dormant
             ? refuse_any({"record", "output", "duration", "delay", "rate", "clock", "count-only", "max-paths"},
                          "has no use with 'dormant'", "Give it to the clrscope command that attaches.")

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <map>
 #include <string_view>
 
@@ -75,8 +76,8 @@ bool derives_from(const TypeFacts& facts, std::string_view definition) {
 
 // The furthest base's, as a derived class may have one of the same name.
 const ValueField* framework_field(const TypeFacts& facts, std::string_view name) {
-    for (auto level = facts.levels.rbegin(); level != facts.levels.rend(); ++level) {
-        for (const ValueField& field : level->fields) {
+    for (const TypeFacts::Level& level : std::views::reverse(facts.levels)) {
+        for (const ValueField& field : level.fields) {
             if (without_prefix(field.name) == name) return &field;
         }
     }
@@ -110,10 +111,10 @@ std::vector<ValueField> shown_fields(const TypeFacts& facts) {
     std::vector<ValueField> fields;
     // A delegate's are the runtime's business.
     if (derives_from(facts, "System.Delegate")) return fields;
-    for (auto level = facts.levels.rbegin(); level != facts.levels.rend(); ++level) {
-        for (ValueField field : level->fields) {
+    for (const TypeFacts::Level& level : std::views::reverse(facts.levels)) {
+        for (ValueField field : level.fields) {
             field.name = written_field_name(field.name);
-            if (level->definition == "System.Exception") {
+            if (level.definition == "System.Exception") {
                 if (field.name != "_message" && field.name != "_innerException") continue;
                 field.name = field.name == "_message" ? "Message" : "InnerException";
             }

@@ -94,3 +94,11 @@ def test_dotnet_traces_export_has_plain_names_and_the_programs_time(workspace):
     assert 0.5 * program.measurements(process)["cpu_ns"] < working.total < 2000 * MILLISECOND
     assert imported.stacks("--focus", "Scenarios.Steady.Work") == working
     assert not imported.stacks().through("CPU_TIME", "Thread (", "UNMANAGED").total
+
+
+def test_a_large_file_has_a_progress_bar_on_a_terminal_alone(workspace):
+    path = saved(workspace, b"a;b;c;d;e;f;g;h;i;j;k;l;m;n;o;p 1\n" * 1_500_000).path
+    shown = workspace.clrscope("report", path, columns=80).succeed().stdout
+    bars, _, report = shown.rpartition("\r\x1b[K")
+    assert "Reading [" in bars and "%" in bars and "1,500,000 samples" in report
+    assert workspace.clrscope("report", path).succeed().stderr == ""

@@ -186,7 +186,7 @@ TEST_F(Commands, FailuresHaveACauseACureAndTheirExitCode) {
         {"report shop.clrscope --by alloc", 1, "has no metric 'alloc'"},
         {"report a.folded --threads", 1, "--threads needs a recording"},
         {"report shop.clrscope >/dev/full", 1, "no space left"},
-        {"export shop.clrscope -o a.html", 1, "cannot write the html format"},
+        {"export a.folded -o a.trace.json", 1, "the chromium format needs a recording"},
         {"export shop.clrscope -o no/a.folded", 1, "cannot write no/a.folded"},
         {"export shop.clrscope --format hot -o a.folded", 1, "cannot make the folder"},
         {"export a.folded --format hot -o out", 1, "the hot format needs a recording"},

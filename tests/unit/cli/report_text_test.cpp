@@ -136,7 +136,7 @@ TEST_F(ReportTextTest, TheSummaryHasTenMethodsAndTheNextCommand) {
 TEST_F(ReportTextTest, AnOutputsEndingAsksForAnExport) {
     EXPECT_EQ(is_export_path("a.clrscope"), false);
     EXPECT_EQ(is_export_path("a.folded"), true);
-    EXPECT_FALSE(is_export_path("a.html").error().is_usage);
+    EXPECT_EQ(is_export_path("a.pb.gz"), true);
     EXPECT_TRUE(is_export_path("a.json").error().is_usage);
     recording.process().user("A.T.M", 5);
     ASSERT_TRUE(export_recording(recording.save(path), folder / "a.folded"));

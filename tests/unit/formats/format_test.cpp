@@ -12,12 +12,10 @@ TEST(Format, IsChosenByNameOrEnding) {
     EXPECT_FALSE(has_export_ending("app.clrscope"));
 }
 
-TEST(Format, OneThatCannotBeWrittenNamesThoseThatCan) {
-    for (const char* path : {"a.html", "a.speedscope.json", "a.trace.json", "a.pb.gz", "a.callchain.json"}) {
-        EXPECT_TRUE(has_export_ending(path));
-        const Failure failure = format_of_path(path).error();
-        EXPECT_FALSE(failure.is_usage);
-        EXPECT_THAT(failure.cure, testing::ContainsRegex("folded.*hot"));
+TEST(Format, AnEndingCanHaveTwoParts) {
+    for (const char* path : {"a.b.html", "a.b.speedscope.json", "a.b.trace.json", "a.b.pb.gz", "a.b.callchain.json"}) {
+        EXPECT_TRUE(has_export_ending(path) && format_of_path(path));
+        EXPECT_EQ(without_export_ending(path), "a.b");
     }
 }
 
