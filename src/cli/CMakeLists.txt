@@ -29,11 +29,13 @@ clrscope_component(cli
     USES
         clrscope_formats
         clrscope_target
+        clrscope_callchain
         fmt::fmt-header-only
         nlohmann_json::nlohmann_json
 )
 
 add_executable(clrscope
+    callchain_command.cpp
     env_command.cpp
     export_command.cpp
     info_command.cpp

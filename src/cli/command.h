@@ -29,6 +29,7 @@ Command add_env_command(CLI::App& app);
 Command add_report_command(CLI::App& app);
 Command add_export_command(CLI::App& app);
 Command add_info_command(CLI::App& app);
+Command add_callchain_command(CLI::App& app);
 Command add_run_command(CLI::App& app);
 
 }  // namespace clrscope::cli

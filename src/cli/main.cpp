@@ -37,6 +37,7 @@ std::vector<Command> add_commands(CLI::App& app) {
         add_report_command(app),
         add_export_command(app),
         add_info_command(app),
+        add_callchain_command(app),
         add_run_command(app),
     };
     // clang-format on

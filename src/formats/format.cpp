@@ -22,7 +22,7 @@ constexpr std::array<KnownFormat, 7> known_formats{{
     {"speedscope", ".speedscope.json"},
     {"chromium", ".trace.json"},
     {"pprof", ".pb.gz"},
-    {"callchain", ".callchain.json"},
+    {"callchain", ".callchain.json", Format::callchain},
 }};
 
 constexpr const char* writable_formats =

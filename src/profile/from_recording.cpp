@@ -31,6 +31,20 @@ std::string address_text(uint64_t address) {
     return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), address, 16).ptr);
 }
 
+Declaration declaration_of(const recording::MethodRecord& record) {
+    if (record.token == 0) return {};
+    const metadata::MethodName& name = record.description.compiled;
+    Declaration declaration{name.types, name.name, record.type_arguments};
+    declaration.type_arguments.resize(name.type_parameters.size());
+    return declaration;
+}
+
+size_t bytes_in(const std::vector<std::string>& texts) {
+    size_t bytes = 0;
+    for (const std::string& text : texts) bytes += sizeof(std::string) + text.size();
+    return bytes;
+}
+
 // Turns one process's ids into the Profile's indexes. The reader has checked that every id is defined.
 class ProcessImport {
 public:
@@ -45,7 +59,7 @@ public:
     const std::vector<Index>& stacks_by_id() const { return stacks_; }
 
     void add(const recording::ProcessRecord& record) {
-        for (const std::string& word : record.command_line) definition_bytes_ += sizeof(std::string) + word.size();
+        definition_bytes_ += bytes_in(record.command_line);
         process().identity = record;
         process().identity.start_unix_ns = std::min(record.start_unix_ns, latest_start_ns);
     }
@@ -76,7 +90,7 @@ public:
         methods_.push_back(profile_.functions.size());
         profile_.functions.push_back({FrameKind::managed, metadata::display_name(method), metadata::glob_name(method),
                                       modules_[record.module].name, method.compiled.name_space,
-                                      metadata::type_display_name(method)});
+                                      metadata::type_display_name(method), declaration_of(record)});
         count_last_function();
     }
 
@@ -188,9 +202,11 @@ private:
     Process& process() { return profile_.processes[index_]; }
 
     void count_last_function() {
-        const auto& [kind, name, glob_name, module, name_space, type] = profile_.functions.back();
+        const auto& [kind, name, glob_name, module, name_space, type, declaration] = profile_.functions.back();
         definition_bytes_ +=
             sizeof(Function) + name.size() + glob_name.size() + module.size() + name_space.size() + type.size();
+        definition_bytes_ +=
+            bytes_in(declaration.types) + declaration.method.size() + bytes_in(declaration.type_arguments);
     }
 
     int64_t reach(recording::Time time) {

@@ -26,6 +26,14 @@ constexpr size_t most_definition_bytes = size_t{2} << 30;
 // Holding the sum of all values under this keeps every later sum from overflowing.
 constexpr uint64_t largest_total = INT64_MAX;
 
+// A managed function as its assembly's metadata names it, for output that a compiler reads.
+struct Declaration {
+    std::vector<std::string> types;  // outermost first: {"Cart`1", "<SaveAsync>d__4"}; none for emitted code
+    std::string method;              // "MoveNext"
+    // One for each generic parameter of the type: "System.Int32", or empty where the recording does not tell.
+    std::vector<std::string> type_arguments;
+};
+
 // What runs. Several can share a name (instantiations, or one method in two processes); analysis merges those.
 struct Function {
     FrameKind kind = FrameKind::unknown;
@@ -34,6 +42,7 @@ struct Function {
     std::string module;      // the assembly or the native file
     std::string name_space;  // managed functions
     std::string type;        // managed functions, with its namespace
+    Declaration declaration;
 
     // For what is not a function: `[kernel]`, `[stub]`, `[truncated]`, `[unknown]`.
     static Function bracketed(FrameKind kind);

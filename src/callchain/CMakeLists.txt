@@ -1,0 +1,16 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+clrscope_component(callchain
+    SOURCES
+        assembly.cpp
+        chains.cpp
+        check.cpp
+        export.cpp
+        exported_names.cpp
+        names.cpp
+        read.cpp
+        references.cpp
+        resolve.cpp
+        write.cpp
+    USES clrscope_formats clrscope_metadata fmt::fmt-header-only nlohmann_json::nlohmann_json)

@@ -1,0 +1,19 @@
+// Writes call chains as the JSON that crossgen2 reads.
+#pragma once
+
+#include <string>
+
+#include "callchain/chains.h"
+#include "formats/line_writer.h"
+
+namespace clrscope::callchain {
+
+// The least power of ten that brings every count within crossgen2's signed 32 bits.
+uint64_t divisor_of(const Chains& chains);
+
+// Counts are divided by that and rounded up, so that no edge becomes 0.
+Expected<> write_chains(const Chains& chains, formats::LineWriter output);
+// A failure leaves what `path` held.
+Expected<> save_chains(const Chains& chains, const std::string& path);
+
+}  // namespace clrscope::callchain
