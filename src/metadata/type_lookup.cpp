@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "metadata/describe.h"
+
 namespace clrscope::metadata {
 namespace {
 
@@ -20,6 +22,19 @@ std::optional<uint32_t> find_type_def(const TableNames& names, const Nesting& ty
         if (found && found->name_space == type.name_space &&
             std::ranges::equal(found->levels, type.levels, {}, &Nesting::Level::name, &Nesting::Level::name))
             return token_of(Table::type_def, row);
+    }
+    return std::nullopt;
+}
+
+std::optional<uint32_t> move_next_of(const TableNames& names, uint32_t method) {
+    if (!is_async(names, method) && !is_iterator(names, method)) return std::nullopt;
+    const Tables& tables = names.tables();
+    const uint32_t owner = names.method_def(method).value_or(MethodEntry{}).owner;
+    for (uint32_t row = 1; row <= tables.row_count(Table::nested_class); ++row) {
+        if (tables.token(columns::nested_enclosing, row) != owner) continue;
+        for (const uint32_t step : names.methods_named(tables.token(columns::nested_type, row), "MoveNext")) {
+            if (source_of_move_next(names, step) == method) return step;
+        }
     }
     return std::nullopt;
 }

@@ -12,6 +12,9 @@ namespace clrscope::metadata {
 // Its TypeDef token. Only the names in `type` count.
 std::optional<uint32_t> find_type_def(const TableNames& names, const Nesting& type);
 
+// For an async method or an iterator, the MoveNext of its state machine, which holds its code.
+std::optional<uint32_t> move_next_of(const TableNames& names, uint32_t method);
+
 // The name of the assembly to which this one forwards the type.
 std::optional<std::string> forwarding_target(const Tables& tables, const Nesting& type);
 

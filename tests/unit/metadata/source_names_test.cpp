@@ -6,6 +6,7 @@
 
 #include "assembly_file.h"
 #include "metadata/display_name.h"
+#include "metadata/type_lookup.h"
 
 namespace clrscope::metadata {
 namespace {
@@ -24,6 +25,20 @@ Strings shown(const std::string& assembly, bool (*wanted)(const MethodName&)) {
 
 bool any_method(const MethodName& /*method*/) { return true; }
 bool is_move_next(const MethodName& method) { return method.name == "MoveNext"; }
+
+TEST(SourceNames, EachAsyncMethodAndIteratorLeadsToAMoveNextOfItsOwn) {
+    const AssemblyFile file(built("Shop.dll"));
+    Strings reached;
+    for (uint32_t row = 1; row <= file.names.tables().row_count(Table::method_def); ++row) {
+        const uint32_t method = token_of(Table::method_def, row);
+        const auto step = move_next_of(file.names, method);
+        if (!step) continue;
+        reached.push_back(display_name(must(describe_method(file.names, *step))));
+        EXPECT_EQ(reached.back(), display_name(must(describe_method(file.names, method))));
+    }
+    std::ranges::sort(reached);
+    EXPECT_EQ(reached, shown("Shop.dll", is_move_next));
+}
 
 TEST(SourceNames, MembersReadAsInTheSource) {
     EXPECT_THAT(shown("Shop.dll", any_method),
