@@ -14,6 +14,16 @@ namespace {
 
 uint64_t divided_up(uint64_t count, uint64_t divisor) { return count / divisor + (count % divisor == 0 ? 0 : 1); }
 
+bool sum_fits(const Chains& chains, uint64_t divisor) {
+    uint64_t room = INT32_MAX;
+    for (const Edge& edge : chains.edges()) {
+        const uint64_t count = divided_up(edge.count, divisor);
+        if (count > room) return false;
+        room -= count;
+    }
+    return true;
+}
+
 std::string json_string(const std::string& name) {
     return nlohmann::json(name).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace);
 }
@@ -27,9 +37,7 @@ Expected<> write_in_place(const Chains& chains, const std::string& path) {
 
 uint64_t divisor_of(const Chains& chains) {
     uint64_t divisor = 1;
-    for (const Edge& edge : chains.edges()) {
-        while (divided_up(edge.count, divisor) > INT32_MAX) divisor *= 10;
-    }
+    while (!sum_fits(chains, divisor)) divisor *= 10;
     return divisor;
 }
 

@@ -8,7 +8,8 @@
 
 namespace clrscope::callchain {
 
-// The least power of ten that brings every count within crossgen2's signed 32 bits.
+// The least power of ten that brings the sum of all counts within signed 32 bits. With --map, crossgen2 adds them up,
+// and ends with an exception if that overflows.
 uint64_t divisor_of(const Chains& chains);
 
 // Counts are divided by that and rounded up, so that no edge becomes 0.

@@ -218,9 +218,11 @@ def test_the_text_tells_of_overloads_and_keeps_names_as_text(workspace):
 
 
 def test_sums_keep_64_bits_and_the_cleaned_profile_suits_crossgen2(workspace):
-    entry = f'"{HOT}": [["Chained.Callees!OfHot", "Missing!Run", "Chained.Callees!OfHot"], [{2**40}, 1, {2**40}]]'
-    checked = check(workspace, f"{{{entry}, {entry}}}", "-o", "clean.json")
-    assert [edge["count"] for edge in checked["edges"]] == [2**42]
+    entry = f'"{HOT}": [["Chained.Callees!OfHot", "Missing!Run", "Chained.Callees!OfHot"], [{2**42}, 1, {2**42}]]'
+    # Scaled alike, each of these fits 32 bits long before their sum does.
+    others = f'"Chained.Program!Main": [["{SPIN}", "{HOT}", "Chained.Callers!Hotter"], {[2 * 10**12] * 3}]'
+    checked = check(workspace, f"{{{entry}, {others}, {entry}}}", "-o", "clean.json")
+    assert [edge["count"] for edge in checked["edges"]] == [2**44, *[2 * 10**12] * 3]
     _, methods = precompile(workspace, ASSEMBLY, workspace.folder / "clean.json")
     assert (place(methods, "Callers__Hot"), place(methods, "Callees__OfHot")) == (0, 1)
 

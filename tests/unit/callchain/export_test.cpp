@@ -62,9 +62,9 @@ TEST(Export, AVeryDeepStackOverflowsNothing) {
     EXPECT_EQ(edge_lines(chains_of(stacks.profile, Metric::samples)), "M.dll!T.a > M.dll!T.a 1\n");
 }
 
-TEST(Export, CountsAreScaledTo32BitsAndNoneVanishes) {
+TEST(Export, TheSumOfCountsIsScaledTo32BitsAndNoneVanishes) {
     Stacks stacks;
-    stacks.profile.add_cpu_sample(stacks.path("ab"), 50'000'000'000, 0);
+    stacks.profile.add_cpu_sample(stacks.path("abd"), 20'000'000'000, 0);
     stacks.profile.add_cpu_sample(stacks.path("ac"), 1, 0);
     std::string json;
     const auto keep = [&](std::string_view lines) {
@@ -72,7 +72,8 @@ TEST(Export, CountsAreScaledTo32BitsAndNoneVanishes) {
         return Expected<>();
     };
     ASSERT_TRUE(write_export(stacks.profile, Metric::cpu, formats::LineWriter(keep)));
-    EXPECT_EQ(edge_lines(parse_chains(json, "")), "M.dll!T.a > M.dll!T.b 500000000\nM.dll!T.a > M.dll!T.c 1\n");
+    EXPECT_EQ(edge_lines(parse_chains(json, "")),
+              "M.dll!T.a > M.dll!T.b 200000000\nM.dll!T.a > M.dll!T.c 1\nM.dll!T.b > M.dll!T.d 200000000\n");
 }
 
 TEST(Export, AProfileWithoutAnEdgeIsAnError) {
