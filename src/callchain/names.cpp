@@ -10,6 +10,10 @@ namespace {
 constexpr std::string_view punctuation = "\\,+&*[]";
 constexpr int deepest_argument = 64;
 
+bool starts_with_any(std::string_view text, std::string_view marks) {
+    return !text.empty() && marks.find(text[0]) != std::string_view::npos;
+}
+
 class TypeNameParser {
 public:
     explicit TypeNameParser(std::string_view text) : rest_(text) {}
@@ -46,7 +50,7 @@ private:
         for (; !rest_.empty(); rest_.remove_prefix(1)) {
             if (rest_[0] == '\\' && rest_.size() > 1) {
                 rest_.remove_prefix(1);
-            } else if (punctuation.find(rest_[0]) != std::string_view::npos) {
+            } else if (starts_with_any(rest_, punctuation)) {
                 break;
             }
             name += rest_[0];
@@ -55,11 +59,11 @@ private:
         return name;
     }
 
-    bool arguments_follow() const { return rest_.starts_with('[') && rest_.substr(1).find_first_of("],*") != 0; }
+    bool arguments_follow() const { return rest_.starts_with('[') && !starts_with_any(rest_.substr(1), "],*"); }
 
     std::string suffix() {
         std::string marks;
-        while (rest_.find_first_of("[*&") == 0) {
+        while (starts_with_any(rest_, "[*&")) {
             const bool is_array = rest_[0] == '[';
             const size_t size = is_array ? std::min(rest_.find_first_not_of(",*", 1), rest_.size()) : 1;
             marks += rest_.substr(0, size);

@@ -6,6 +6,8 @@ import sys
 import zlib
 from pathlib import Path
 
+# A longer seed mostly repeats samples, and makes each run slow.
+LONGEST_RECORDS = 8192
 NAMES = ["N.T!M", "A.ni.dll!N.T..ctor", r"N.Base`2+<Get\,Set>d__6[[N.P`1[T], Lib, Version=1.0],X[,]]!MoveNext"]
 
 
@@ -22,7 +24,7 @@ def records_in(recording: bytes) -> bytes:
 
 def seeds_from(content: bytes) -> dict[str, bytes]:
     if content.startswith(b"CLRSCOPE"):
-        return {"recording": content, "records": records_in(content)}
+        return {"recording": content, "records": records_in(content)[:LONGEST_RECORDS]}
     metadata = {"metadata": content[content.index(b"BSJB") :]}
     return {**metadata, "image": content} if content.startswith(b"MZ") else metadata
 
