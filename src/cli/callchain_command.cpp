@@ -83,7 +83,8 @@ Expected<> write_cleaned(const callchain::Chains& cleaned, const std::string& ou
     for (const std::string& input : inputs) {
         std::error_code no_such_output;
         if (!std::filesystem::equivalent(output, input, no_such_output)) continue;
-        return fail_usage("writing " + output + " would overwrite the input " + input, "Choose another place with -o.");
+        return fail_usage(fmt::format("writing {} would overwrite the input {}", output, input),
+                          "Choose another place with -o.");
     }
     auto written =
         output == "-" ? write_chains(cleaned, formats::LineWriter(write_output)) : save_chains(cleaned, output);
