@@ -11,7 +11,8 @@ EnumMembers EnumMembers::of(const TableNames& names, uint32_t type_def) {
     const Tables& tables = names.tables();
     EnumMembers members{.are_flags = names.custom_attribute(type_def, "System.FlagsAttribute").has_value()};
     for (const uint32_t field : tables.listed_rows(columns::type_def_fields, row_of(type_def))) {
-        for (const uint32_t constant : tables.rows_referring_to(columns::constant_parent, token_of(Table::field, field))) {
+        for (const uint32_t constant :
+             tables.rows_referring_to(columns::constant_parent, token_of(Table::field, field))) {
             const Bytes value = tables.blob(columns::constant_value, constant).value_or(Bytes());
             members.by_value.emplace(Cursor(value).number(std::min<size_t>(value.size(), 8)),
                                      tables.string(columns::field_name, field).value_or(""));

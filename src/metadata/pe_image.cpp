@@ -73,7 +73,9 @@ Expected<PeImage> PeImage::parse(Bytes image, Layout layout) {
 
 Expected<PeImage> PeImage::loaded_at(const uint8_t* start, Layout layout) {
     constexpr size_t longest_headers = 4096;
-    return image_size({start, longest_headers}, layout).and_then([&](size_t size) { return parse({start, size}, layout); });
+    return image_size({start, longest_headers}, layout).and_then([&](size_t size) {
+        return parse({start, size}, layout);
+    });
 }
 
 Bytes PeImage::from(uint32_t rva) const {
@@ -130,7 +132,8 @@ std::vector<PeImage::DebugEntry> PeImage::debug_entries(uint32_t wanted_type) co
         const uint32_t size = entries.u32();
         const uint32_t rva = entries.u32();
         entries.skip(4);
-        if (!entries.failed() && type == wanted_type) found.push_back({stamp, is_portable, at({rva, size}).value_or(Bytes{})});
+        if (!entries.failed() && type == wanted_type)
+            found.push_back({stamp, is_portable, at({rva, size}).value_or(Bytes{})});
     }
     return found;
 }

@@ -39,7 +39,9 @@ Expected<TypeEntry> TableNames::type_ref(uint32_t token) const {
 
 bool TableNames::is_value_type(uint32_t type_def) const {
     const auto name_of = [this](uint32_t token) {
-        return (table_of(token) == Table::type_ref ? type_ref(token) : this->type_def(token)).value_or(TypeEntry{}).full_name();
+        return (table_of(token) == Table::type_ref ? type_ref(token) : this->type_def(token))
+            .value_or(TypeEntry{})
+            .full_name();
     };
     const std::string base = name_of(tables_.token(columns::type_def_extends, row_of(type_def)));
     return base == "System.Enum" || (base == "System.ValueType" && name_of(type_def) != "System.Enum");

@@ -109,7 +109,8 @@ void Tables::count_rows_in_assembly() {
 bool Tables::is_wide(const ColumnType& type, uint8_t heap_flags) const {
     const auto overflows = [&](Table table) {
         const auto index = static_cast<size_t>(table);
-        return index < table_count && (tables_[index].count | tables_[index].count_in_assembly) >> (16 - type.tag_bits()) != 0;
+        return index < table_count &&
+               (tables_[index].count | tables_[index].count_in_assembly) >> (16 - type.tag_bits()) != 0;
     };
     switch (type.kind) {
         case ColumnType::Kind::u16: return false;
