@@ -2,6 +2,7 @@
 #include "metadata/enum_members.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "metadata/cursor.h"
 
@@ -26,10 +27,10 @@ std::optional<std::string> EnumMembers::name_of(uint64_t bits) const {
     if (!are_flags || bits == 0) return std::nullopt;
     // The largest first, as Enum.ToString does, so that a name for several flags is used.
     std::string text;
-    for (auto member = by_value.rbegin(); member != by_value.rend(); ++member) {
-        if (member->first == 0 || (bits & member->first) != member->first) continue;
-        bits &= ~member->first;
-        text.insert(0, text.empty() ? member->second : member->second + " | ");
+    for (const auto& [flags, name] : std::views::reverse(by_value)) {
+        if (flags == 0 || (bits & flags) != flags) continue;
+        bits &= ~flags;
+        text.insert(0, text.empty() ? name : name + " | ");
     }
     return bits == 0 ? std::optional(text) : std::nullopt;
 }
