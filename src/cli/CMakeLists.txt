@@ -36,6 +36,7 @@ clrscope_component(cli
     USES
         clrscope_formats
         clrscope_target
+        clrscope_callchain
         ${CURSES_LIBRARIES}
         fmt::fmt-header-only
         nlohmann_json::nlohmann_json
@@ -45,6 +46,7 @@ clrscope_component(cli
 set_source_files_properties(screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(clrscope
+    callchain_command.cpp
     env_command.cpp
     export_command.cpp
     diff_command.cpp

@@ -31,6 +31,7 @@ Command add_report_command(CLI::App& app);
 Command add_diff_command(CLI::App& app);
 Command add_export_command(CLI::App& app);
 Command add_info_command(CLI::App& app);
+Command add_callchain_command(CLI::App& app);
 Command add_run_command(CLI::App& app);
 
 }  // namespace clrscope::cli

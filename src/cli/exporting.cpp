@@ -11,6 +11,7 @@
 #include "formats/hot.h"
 #include "formats/pprof.h"
 #include "formats/speedscope.h"
+#include "callchain/export.h"
 
 namespace clrscope::cli {
 namespace {
@@ -18,10 +19,7 @@ namespace {
 Expected<> check_inputs_survive(const profile::Profile& profile, const std::vector<std::string>& outputs) {
     for (const std::string& output : outputs) {
         for (const profile::Source& source : profile.sources) {
-            std::error_code no_such_output;
-            if (!std::filesystem::equivalent(output, source.path, no_such_output)) continue;
-            return fail_usage("writing " + output + " would overwrite the input " + source.path,
-                              "Choose another place with -o.");
+            if (auto apart = check_input_survives(source.path, output); !apart) return apart;
         }
     }
     return {};
@@ -54,6 +52,12 @@ Expected<> write_pprof(const Selection& selection, const std::string& output) {
 
 }  // namespace
 
+Expected<> check_input_survives(const std::string& input, const std::string& output) {
+    std::error_code no_such_output;
+    if (!std::filesystem::equivalent(output, input, no_such_output)) return {};
+    return fail_usage("writing " + output + " would overwrite the input " + input, "Choose another place with -o.");
+}
+
 Expected<> write_export(const Selection& selection, formats::Format format, const std::string& output) {
     const profile::Profile& profile = selection.profile;
     if (format == formats::Format::hot) {
@@ -69,6 +73,7 @@ Expected<> write_export(const Selection& selection, formats::Format format, cons
         {formats::Format::folded, formats::write_folded},
         {formats::Format::speedscope, formats::write_speedscope},
         {formats::Format::chromium, formats::write_chromium},
+        {formats::Format::callchain, callchain::write_export},
     };
     return writers.at(format)(profile, selection.metric, std::move(*lines));
 }

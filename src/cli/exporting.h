@@ -14,6 +14,8 @@ namespace clrscope::cli {
 
 struct Selection;
 
+Expected<> check_input_survives(const std::string& input, const std::string& output);
+
 // `output` is `-` for standard output. An input file is never overwritten.
 Expected<> write_export(const Selection& selection, formats::Format format, const std::string& output);
 

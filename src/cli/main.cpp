@@ -39,6 +39,7 @@ std::vector<Command> add_commands(CLI::App& app) {
         add_diff_command(app),
         add_export_command(app),
         add_info_command(app),
+        add_callchain_command(app),
         add_run_command(app),
     };
     // clang-format on

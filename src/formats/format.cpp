@@ -22,7 +22,7 @@ constexpr std::array<KnownFormat, 7> known_formats{{
     {"speedscope", ".speedscope.json", Format::speedscope},
     {"chromium", ".trace.json", Format::chromium},
     {"pprof", ".pb.gz", Format::pprof},
-    {"callchain", ".callchain.json"},
+    {"callchain", ".callchain.json", Format::callchain},
 }};
 
 constexpr const char* writable_formats =

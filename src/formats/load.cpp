@@ -16,7 +16,7 @@ Expected<> add_file(profile::Profile& profile, const std::string& path, const In
     std::error_code ignored;
     const bool is_pipe = std::filesystem::is_fifo(path, ignored);
     const bool named_as_recording = path.ends_with(".clrscope");
-    if (is_pipe && named_as_recording) return profile::add_recording(profile, path);
+    if (is_pipe && named_as_recording) return profile::add_recording(profile, path, on_read);
 
     auto file = InputFile::open(path, on_read);
     if (!file) return fail(file.error());
@@ -31,7 +31,7 @@ Expected<> add_file(profile::Profile& profile, const std::string& path, const In
     if (has_magic && is_pipe) {
         return fail("cannot read the recording in " + path + ": it is a pipe", "Save it to a file, and give that.");
     }
-    if (has_magic || named_as_recording) return profile::add_recording(profile, path);
+    if (has_magic || named_as_recording) return profile::add_recording(profile, path, on_read);
     if (start.empty())
         return fail(path + " is empty", "Give a .clrscope recording, folded stacks or a speedscope file.");
     return (starts_as_json(start) ? add_speedscope : add_folded)(profile, path, start, *file);

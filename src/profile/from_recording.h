@@ -3,12 +3,13 @@
 
 #include <string>
 
+#include "base/file.h"
 #include "profile/profile.h"
 
 namespace clrscope::profile {
 
 // A file that is damaged part-way succeeds: what came before is added, and its Source tells of the damage.
 // After a failure, `profile` is of no use.
-Expected<> add_recording(Profile& profile, const std::string& path);
+Expected<> add_recording(Profile& profile, const std::string& path, const InputFile::OnRead& on_read = {});
 
 }  // namespace clrscope::profile

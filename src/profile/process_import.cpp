@@ -22,6 +22,20 @@ std::string address_text(uint64_t address) {
     return "0x" + std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), address, 16).ptr);
 }
 
+Declaration declaration_of(const recording::MethodRecord& record) {
+    if (record.token == 0) return {};
+    const metadata::MethodName& name = record.description.compiled;
+    Declaration declaration{name.types, name.name, record.type_arguments};
+    declaration.type_arguments.resize(name.type_parameters.size());
+    return declaration;
+}
+
+size_t bytes_in(const std::vector<std::string>& texts) {
+    size_t bytes = 0;
+    for (const std::string& text : texts) bytes += sizeof(std::string) + text.size();
+    return bytes;
+}
+
 }  // namespace
 
 int64_t nanoseconds_of(recording::Time time) {
@@ -29,7 +43,7 @@ int64_t nanoseconds_of(recording::Time time) {
 }
 
 void ProcessImport::add(const recording::ProcessRecord& record) {
-    for (const std::string& word : record.command_line) definition_bytes_ += sizeof(std::string) + word.size();
+    definition_bytes_ += bytes_in(record.command_line);
     process().identity = record;
     process().identity.start_unix_ns = std::min(record.start_unix_ns, latest_start_ns);
 }
@@ -57,7 +71,7 @@ void ProcessImport::add(const recording::MethodRecord& record) {
     methods_.push_back(profile_.functions.size());
     profile_.functions.push_back({FrameKind::managed, metadata::display_name(method), metadata::glob_name(method),
                                   modules_[record.module].name, method.compiled.name_space,
-                                  metadata::type_display_name(method)});
+                                  metadata::type_display_name(method), declaration_of(record)});
     count_last_function();
 }
 
@@ -143,7 +157,8 @@ void ProcessImport::name_native_functions(symbols::SymbolFiles& files) {
 
 void ProcessImport::add_to_path(const recording::SampleRecord& record) {
     reach(record.time);
-    const auto [entry, is_new] = path_indexes_.try_emplace(uint64_t{record.thread} << 32 | record.stack, paths_.size());
+    const auto [entry, is_new] =
+        path_indexes_.try_emplace(uint64_t{record.thread} << 32 | record.stack, paths_.size());
     if (is_new) paths_.push_back({threads_[record.thread], record.stack});
     within_limits_ = paths_.size() <= most_samples;
     TracedPath& path = paths_[entry->second];
@@ -154,9 +169,11 @@ void ProcessImport::add_to_path(const recording::SampleRecord& record) {
 }
 
 void ProcessImport::count_last_function() {
-    const auto& [kind, name, glob_name, module, name_space, type] = profile_.functions.back();
+    const auto& [kind, name, glob_name, module, name_space, type, declaration] = profile_.functions.back();
     definition_bytes_ +=
         sizeof(Function) + name.size() + glob_name.size() + module.size() + name_space.size() + type.size();
+    definition_bytes_ +=
+        bytes_in(declaration.types) + declaration.method.size() + bytes_in(declaration.type_arguments);
 }
 
 int64_t ProcessImport::reach(recording::Time time) {

@@ -10,6 +10,7 @@
 #include "metadata/display_name.h"
 #include "metadata/generated_name.h"
 #include "metadata/nesting.h"
+#include "metadata/type_lookup.h"
 
 namespace clrscope::agent {
 namespace {
@@ -167,7 +168,9 @@ std::vector<uint32_t> choose_methods(const AssemblyImage& image, const AssemblyT
 
 std::optional<MethodId> probe_id_of(const AssemblyImage& image, uint32_t token) {
     const auto source = metadata::source_of_move_next(image.names, token);
-    auto description = metadata::describe_method(image.names, source.value_or(token));
+    // A method and its MoveNext show as one, but call chains need the name of the one that holds the code.
+    const uint32_t with_code = metadata::move_next_of(image.names, token).value_or(token);
+    auto description = metadata::describe_method(image.names, with_code);
     if (!description) return std::nullopt;
     const auto id = add_traced_method({image.record, source.value_or(token), std::move(*description)});
     return id && source ? *id | resumed : id;
