@@ -29,6 +29,7 @@ clrscope_component(cli
     USES
         clrscope_formats
         clrscope_target
+        clrscope_viewer
         fmt::fmt-header-only
         nlohmann_json::nlohmann_json
 )

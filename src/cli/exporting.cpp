@@ -7,6 +7,7 @@
 #include "cli/terminal.h"
 #include "formats/folded.h"
 #include "formats/hot.h"
+#include "viewer/page.h"
 
 namespace clrscope::cli {
 namespace {
@@ -50,6 +51,7 @@ Expected<> write_export(const Selection& selection, formats::Format format, cons
     }
     auto lines = open_lines(profile, output);
     if (!lines) return fail(lines.error());
+    if (format == formats::Format::html) return viewer::write_page(profile, selection.metric, std::move(*lines));
     return formats::write_folded(profile, selection.metric, std::move(*lines));
 }
 

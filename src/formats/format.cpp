@@ -18,7 +18,7 @@ struct KnownFormat {
 constexpr std::array<KnownFormat, 7> known_formats{{
     {"folded", ".folded", Format::folded},
     {"hot", "", Format::hot},
-    {"html", ".html"},
+    {"html", ".html", Format::html},
     {"speedscope", ".speedscope.json"},
     {"chromium", ".trace.json"},
     {"pprof", ".pb.gz"},

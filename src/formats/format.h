@@ -7,7 +7,7 @@
 
 namespace clrscope::formats {
 
-enum class Format { folded, hot };
+enum class Format { folded, hot, html };
 
 // Each fails for a format that this version cannot write.
 Expected<Format> format_named(std::string_view name);

@@ -1,0 +1,159 @@
+// What a page holds: profiles reduced to a size that a browser can take.
+#include "viewer/content.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <tuple>
+
+#include "viewer/lanes.h"
+#include "viewer/named_stacks.h"
+
+namespace clrscope::viewer {
+namespace {
+
+using profile::Metric;
+using profile::Profile;
+
+// The first few of the distinct `names`.
+std::string listed(std::vector<std::string> names) {
+    constexpr size_t most_listed = 3;
+    std::ranges::sort(names);
+    names.erase(std::ranges::unique(names).begin(), names.end());
+    std::string text;
+    for (size_t i = 0; i < std::min(names.size(), most_listed); ++i) text += (i == 0 ? "" : ", ") + names[i];
+    return names.size() > most_listed ? fmt::format("{} and {} more", text, names.size() - most_listed) : text;
+}
+
+// Without their folders, since a page gets passed around.
+std::string file_names(const Profile& profile) {
+    std::vector<std::string> names;
+    names.reserve(profile.sources.size());
+    for (const auto& source : profile.sources) names.push_back(std::filesystem::path(source.path).filename().string());
+    return listed(std::move(names));
+}
+
+void describe(const Profile& profile, Content& content) {
+    std::vector<std::string> names;
+    std::vector<std::string> runtimes;
+    for (const profile::Process& process : profile.processes) {
+        if (!process.is_selected) continue;
+        names.push_back(process.identity.name);
+        runtimes.push_back(process.identity.runtime + " " + process.identity.runtime_version);
+    }
+    content.title = names.empty() ? file_names(profile) : listed(names);
+    if (!names.empty()) content.subtitle = listed(runtimes) + " · " + file_names(profile);
+}
+
+// A sample's place in the order of cells. One word, because millions are sorted.
+struct Placed {
+    uint64_t key = 0;
+    Index sample = 0;
+
+    static uint64_t key_of(Index lane, Index stack, uint32_t bin) {
+        return uint64_t{lane} << 48 | uint64_t{stack} << 16 | bin;
+    }
+    Cell cell(uint32_t bins_per_step) const {
+        return {static_cast<Index>(key >> 48), static_cast<Index>(key >> 16),
+                static_cast<uint16_t>(key) / bins_per_step};
+    }
+    bool shares_cell(const Placed& other, uint32_t bins_per_step) const {
+        return key >> 16 == other.key >> 16 && cell(bins_per_step).step == other.cell(bins_per_step).step;
+    }
+};
+
+std::vector<Placed> place_samples(const Profile& profile, const Lanes& lanes, const std::vector<Index>& stacks) {
+    std::vector<Placed> placed(profile.samples().size());
+    for (Index i = 0; i < placed.size(); ++i) {
+        const profile::Sample& sample = profile.samples()[i];
+        placed[i] = {Placed::key_of(lanes.lane_of(sample), stacks[sample.stack], lanes.bin_of(sample)), i};
+    }
+    std::ranges::sort(placed, {}, &Placed::key);
+    return placed;
+}
+
+size_t count_cells(const std::vector<Placed>& placed, uint32_t bins_per_step) {
+    size_t count = 0;
+    for (size_t i = 0; i < placed.size(); ++i) count += i == 0 || !placed[i].shares_cell(placed[i - 1], bins_per_step);
+    return count;
+}
+
+// Gives up precision of time first, and then threads, until the cells are within their limit.
+std::vector<Placed> fit_samples(const Profile& profile, Metric metric, const std::vector<Index>& stacks,
+                                const Limits& limits, Content& content) {
+    for (size_t lane_limit = limits.lanes;; lane_limit = std::max<size_t>(content.lanes.size() / 4, 1)) {
+        const Lanes lanes(profile, metric, lane_limit);
+        std::vector<Placed> placed = place_samples(profile, lanes, stacks);
+        content.lanes = lanes.lanes();
+        if (content.lanes.size() > 1 && count_cells(placed, most_bins) > limits.cells) continue;
+        content.timeline = lanes.timeline();
+        uint32_t& step = content.timeline.bins_per_step;
+        while (step < content.timeline.bin_count && count_cells(placed, step) > limits.cells) {
+            step = next_round_number(step);
+        }
+        return placed;
+    }
+}
+
+void add_cells(const Profile& profile, const std::vector<Placed>& placed, Content& content) {
+    const uint32_t step = content.timeline.bins_per_step;
+    const auto opens_cell = [&](size_t i) { return i == 0 || !placed[i].shares_cell(placed[i - 1], step); };
+    for (size_t i = 0; i < placed.size(); ++i) {
+        if (opens_cell(i)) content.cells.push_back(placed[i].cell(step));
+    }
+    for (const Metric metric : profile.metrics()) {
+        auto& values = content.columns.emplace_back(Column{std::string(name_of(metric)), unit_of(metric)}).values;
+        for (size_t i = 0; metric != Metric::cpu && i < placed.size(); ++i) {
+            if (opens_cell(i)) values.push_back(0);
+            values.back() += profile.value(metric, placed[i].sample);
+        }
+    }
+}
+
+std::vector<Index> followed(std::vector<Index> stacks, const std::vector<Index>& moved) {
+    for (Index& stack : stacks) stack = moved[stack];
+    return stacks;
+}
+
+}  // namespace
+
+Content content_of(const Profile& profile, Metric metric, const Limits& limits) {
+    Content content{.first_column = std::string(name_of(metric))};
+    describe(profile, content);
+    NamedStacks named;
+    std::vector<Index> stacks = named.add(profile, metric);
+    stacks = followed(std::move(stacks), named.finish(limits.stacks, content));
+    add_cells(profile, fit_samples(profile, metric, stacks, limits, content), content);
+    return content;
+}
+
+Content content_of_difference(const Profile& before, const Profile& after, Metric metric,
+                              const std::vector<MethodChange>& changes, const Limits& limits) {
+    Content content{.title = file_names(before) + " → " + file_names(after),
+                    .subtitle = fmt::format("the change in {}", name_of(metric)),
+                    .lanes = {Lane{}},
+                    .first_column = "after",
+                    .is_difference = true};
+    NamedStacks named;
+    const std::vector<Index> stacks_before = named.add(before, metric);
+    const std::vector<Index> stacks_after = named.add(after, metric);
+    for (const auto& [name, old_self, new_self, is_noise] : changes) {
+        content.differences.push_back({named.method_named(name, Category::other), old_self, new_self, is_noise});
+    }
+    const std::vector<Index> moved = named.finish(limits.stacks, content);
+
+    for (Index stack = 0; stack < content.stacks.size(); ++stack) content.cells.push_back({.stack = stack});
+    const auto add_side = [&](const char* name, const Profile& side, const std::vector<Index>& stacks) {
+        std::vector<uint64_t> values(content.cells.size());
+        for (size_t i = 0; i < side.samples().size(); ++i) {
+            values[moved[stacks[side.samples()[i].stack]]] += side.value(metric, i);
+        }
+        content.columns.push_back({name, unit_of(metric), std::move(values)});
+    };
+    add_side("after", after, stacks_after);
+    add_side("before", before, stacks_before);
+    return content;
+}
+
+}  // namespace clrscope::viewer

@@ -1,0 +1,110 @@
+// Reads the profile that ../packing.cpp wrote into the page.
+
+/** @typedef {Awaited<ReturnType<typeof unpack>>} Content */
+/** @typedef {{name: string, unit: string, values: Float64Array}} Column */
+/** @typedef {{before: number, after: number, isNoise: boolean}} Difference */
+
+class Unpacker {
+    #at = 0;
+    #bytes;
+    #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+    /** @param {Uint8Array} bytes */
+    constructor(bytes) {
+        this.#bytes = bytes;
+    }
+
+    // Multiplies, because JavaScript shifts only 32 bits.
+    number() {
+        for (let value = 0, scale = 1; ; scale *= 128) {
+            const byte = this.#bytes[this.#at++];
+            value += (byte & 127) * scale;
+            if (!(byte & 128)) return value;
+        }
+    }
+
+    text() {
+        const length = this.number();
+        return this.#decoder.decode(this.#bytes.subarray(this.#at, (this.#at += length)));
+    }
+
+    numbers() {
+        const values = new Float64Array(this.number());
+        for (let i = 0; i < values.length; i++) values[i] = this.number();
+        return values;
+    }
+
+    indexes() {
+        return new Int32Array(this.numbers());
+    }
+
+    /** @template T @param {() => T} readItem */
+    list(readItem) {
+        return Array.from({ length: this.number() }, readItem);
+    }
+}
+
+/** @param {string} base64 */
+async function inflate(base64) {
+    const letters = atob(base64);
+    const bytes = new Uint8Array(letters.length);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return new Uint8Array(await new Response(stream).arrayBuffer());
+}
+
+/** @param {Unpacker} input */
+function unpackTimeline(input) {
+    const [binMs, firstBin, binCount, binsPerStep] = input.numbers();
+    const startMs = firstBin * binMs;
+    return { binCount, binMs, startMs, endMs: startMs + binCount * binMs, stepMs: binsPerStep * binMs };
+}
+
+/** @param {Unpacker} input */
+function unpackCells(input) {
+    const lane = input.indexes();
+    const stack = input.indexes();
+    for (let i = 1; i < stack.length; i++) {
+        if (lane[i] === lane[i - 1]) stack[i] += stack[i - 1];
+    }
+    return { lane, stack, step: input.indexes() };
+}
+
+/** @param {Unpacker} input @returns {Column[]} */
+function unpackColumns(input) {
+    const columns = input.list(() => ({ name: input.text(), unit: input.text(), values: input.numbers() }));
+    const [cpu, user, kernel] = ["cpu", "user", "kernel"].map((name) => columns.find((each) => each.name === name));
+    if (cpu && user && kernel) cpu.values = user.values.map((value, i) => value + kernel.values[i]);
+    return columns;
+}
+
+/** @param {Unpacker} input @returns {[number, Difference]} */
+function unpackDifference(input) {
+    const [method, before, after, isNoise] = input.numbers();
+    return [method, { before, after, isNoise: isNoise === 1 }];
+}
+
+/** @param {string} base64 */
+export async function unpack(base64) {
+    const input = new Unpacker(await inflate(base64));
+    return {
+        title: input.text(),
+        subtitle: input.text(),
+        notes: input.list(() => input.text()),
+        names: input.list(() => input.text()),
+        categories: input.indexes(),
+        stacks: { parent: input.indexes().map((distance, i) => i - distance), method: input.indexes() },
+        lanes: input.list(() => ({
+            label: input.text(),
+            process: input.text(),
+            cpu: input.indexes(),
+            kernel: input.indexes(),
+        })),
+        timeline: unpackTimeline(input),
+        cells: unpackCells(input),
+        columns: unpackColumns(input),
+        firstColumn: input.text(),
+        isDifference: input.number() === 1,
+        differences: new Map(input.list(() => unpackDifference(input))),
+    };
+}

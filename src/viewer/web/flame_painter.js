@@ -1,0 +1,115 @@
+// Paints the rows of the flame graph that are in sight.
+import { freshContext } from "./dom.js";
+import { boxColours, themeColour } from "./palette.js";
+import { boxName } from "./tooltip.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Scene } from "./scene.js" */
+/** @typedef {{width: number, height: number, top: number}} Viewport */
+
+export const rowHeight = 20;
+const narrowestBox = 0.4;
+const labelMargin = 4;
+
+/**
+ * The zoomed box and its callers fill the width.
+ * @param {Scene} scene
+ * @param {Box} box
+ * @param {number} width
+ */
+export function spanOf({ zoomed }, box, width) {
+    if (box.depth <= zoomed.depth) return { left: 0, width };
+    const scale = width / zoomed.total;
+    return { left: (box.start - zoomed.start) * scale, width: box.total * scale };
+}
+
+/**
+ * The boxes that are wide enough to see, by depth. It ends early if the graph does.
+ * @param {Scene} scene
+ * @param {number} width
+ * @param {number} rowCount
+ */
+export function visibleRows({ boxes, zoomed }, width, rowCount) {
+    /** @type {Box[][]} */
+    const rows = [];
+    for (let box = zoomed.parent; box; box = box.parent) rows.push([box]);
+    rows.reverse().push([zoomed]);
+    const least = (zoomed.total * narrowestBox) / width;
+    while (rows.length < rowCount) {
+        const row = [];
+        for (const box of rows[rows.length - 1]) {
+            for (const child of boxes.childrenOf(box)) {
+                if (child.total < least) break;
+                row.push(child);
+            }
+        }
+        if (row.length === 0) break;
+        rows.push(row);
+    }
+    return rows;
+}
+
+/**
+ * Ever shorter ways to write a name: whole, without parameters, from its type on, and the method alone.
+ * @param {string} name
+ */
+function spellingsOf(name) {
+    const bare = name.replace(/(?<=.)\(.*/s, "");
+    if (bare.includes("!")) return [name, bare, bare.slice(bare.indexOf("!") + 1)];
+    const cuts = [];
+    for (let i = 0, depth = 0; i < bare.length; i++) {
+        if (bare[i] === "<") depth++;
+        else if (bare[i] === ">") depth--;
+        else if (bare[i] === "." && depth === 0 && bare[i - 1] !== ".") cuts.push(i + 1);
+    }
+    // `lambda#1` alone says nothing, so it keeps its method.
+    if (bare.includes("#", cuts.at(-1))) cuts.pop();
+    return [name, bare, ...cuts.slice(-2).map((cut) => bare.slice(cut))];
+}
+
+/** @param {CanvasRenderingContext2D} context @param {string} name @param {number} room */
+function labelWithin(context, name, room) {
+    let label = "";
+    let width = 0;
+    for (label of spellingsOf(name.slice(0, 1000))) {
+        width = context.measureText(label).width;
+        if (width <= room) return label;
+    }
+    for (let length = Math.floor((label.length * room) / width) - 1; length >= 2; length--) {
+        const shortened = `${label.slice(0, length)}…`;
+        if (context.measureText(shortened).width <= room) return shortened;
+    }
+    return "";
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Scene} scene @param {Box[][]} rows @param {Viewport} viewport */
+export function paintFlame(canvas, scene, rows, viewport) {
+    const context = freshContext(canvas, viewport.width, viewport.height);
+    const colourOf = boxColours(scene);
+    const [ink, match] = ["ink", "match"].map(themeColour);
+    // In a difference, colour has a meaning already.
+    const marksMatches = !scene.content.isDifference;
+    context.font = `12px ${getComputedStyle(canvas).fontFamily}`;
+    context.textBaseline = "middle";
+    context.strokeStyle = ink;
+
+    const first = Math.floor(viewport.top / rowHeight);
+    for (const box of rows.slice(first, first + Math.ceil(viewport.height / rowHeight) + 1).flat()) {
+        const { left, width } = spanOf(scene, box, viewport.width);
+        const top = box.depth * rowHeight - viewport.top;
+        const isMatch = scene.matches?.[box.method];
+        const isFaded = scene.matches ? !isMatch : box.depth < scene.zoomed.depth;
+        const inner = width > 3 ? width - 1 : width;
+        context.globalAlpha = isFaded ? 0.4 : 1;
+        context.fillStyle = isMatch && marksMatches ? match : colourOf(box);
+        context.fillRect(left, top, inner, rowHeight - 1);
+        context.globalAlpha = isFaded ? 0.7 : 1;
+        if (box.parent && box.method === scene.selected) {
+            context.strokeRect(left + 0.5, top + 0.5, Math.max(inner - 1, 0), rowHeight - 2);
+        }
+        if (width < 28) continue;
+        context.fillStyle = ink;
+        const label = labelWithin(context, boxName(scene, box), width - 2 * labelMargin);
+        context.fillText(label, left + labelMargin, top + rowHeight / 2);
+    }
+}

@@ -1,0 +1,163 @@
+// A strip of CPU use for each thread. Dragging across them chooses a range of time.
+import { byId, clamp, element, freshContext } from "./dom.js";
+import { themeColour } from "./palette.js";
+import { momentText } from "./quantities.js";
+import { rangeCovering } from "./view.js";
+
+/** @import { Scene } from "./scene.js" */
+/** @import { Change } from "./view.js" */
+
+const laneHeight = 20;
+// As ../packing.cpp writes it. Short bins can be fuller, since a sample counts where it ends.
+const fullBin = 127;
+
+export class Strips {
+    #canvas = byId("strips-canvas", HTMLCanvasElement);
+    #area = byId("strips-area", HTMLElement);
+    #range = byId("strips-range", HTMLElement);
+    /** @type {HTMLButtonElement[]} */
+    #labels = [];
+    /** @type {number | undefined} */
+    #anchorMs;
+    #scene;
+    #change;
+
+    /** @param {Scene} scene @param {Change} change */
+    constructor(scene, change) {
+        this.#scene = scene;
+        this.#change = change;
+        const { lanes, timeline } = scene.content;
+        if (timeline.binCount === 0) return;
+
+        const hasProcesses = lanes.some((lane) => lane.process !== "" && lane.process !== lanes[0].process);
+        this.#labels = lanes.map(({ label, process }, i) => {
+            const text = hasProcesses && process !== "" ? `${process} · ${label}` : label;
+            const onclick = () => change({ thread: this.#scene.view.thread === `t${i}` ? "" : `t${i}` });
+            return element("button", { title: text, tabIndex: -1, onclick }, text);
+        });
+        byId("strips-labels", HTMLElement).append(...this.#labels);
+        byId("strips", HTMLElement).hidden = false;
+        this.#area.addEventListener("pointerdown", (event) => this.#startDrag(event));
+        this.#area.addEventListener("pointermove", (event) => this.#drag(event));
+        this.#area.addEventListener("pointerup", (event) => this.#endDrag(event));
+        this.#area.addEventListener("pointercancel", () => this.#cancelDrag());
+        this.#area.addEventListener("keydown", (event) => this.#press(event));
+        new ResizeObserver(() => this.show(this.#scene)).observe(this.#area);
+    }
+
+    /** @param {Scene} scene */
+    show(scene) {
+        this.#scene = scene;
+        if (this.#labels.length === 0) return;
+        this.#labels.forEach((label, i) => (label.ariaPressed = String(scene.selection.lanes[i])));
+        this.#paint();
+        this.#markTimes();
+        this.#showRange(scene.view);
+    }
+
+    #paint() {
+        const { lanes, timeline } = this.#scene.content;
+        const width = this.#area.clientWidth;
+        const context = freshContext(this.#canvas, width, lanes.length * laneHeight);
+        const [track, user, kernel] = ["panel", "strip", "kernel"].map(themeColour);
+        // Bars of a few bins each even out the kernel's coarse tick.
+        const binsPerBar = Math.ceil((timeline.binCount * 3) / Math.max(width, 1));
+        const leftOf = (/** @type {number} */ bin) => Math.round((bin * width) / timeline.binCount);
+        lanes.forEach((lane, i) => {
+            const bottom = (i + 1) * laneHeight - 1;
+            context.globalAlpha = this.#scene.selection.lanes[i] ? 1 : 0.3;
+            context.fillStyle = track;
+            context.fillRect(0, bottom, width, 2 - laneHeight);
+            for (let bin = 0; bin < timeline.binCount; bin += binsPerBar) {
+                const [all, inKernel] = [lane.cpu, lane.kernel].map((bins) =>
+                    bins.subarray(bin, bin + binsPerBar).reduce((sum, amount) => sum + amount),
+                );
+                if (all === 0) continue;
+                const height = clamp(all / binsPerBar / fullBin, 0.08, 1) * (laneHeight - 2);
+                const barWidth = leftOf(bin + binsPerBar) - leftOf(bin);
+                context.fillStyle = user;
+                context.fillRect(leftOf(bin), bottom, barWidth, -height);
+                context.fillStyle = kernel;
+                context.fillRect(leftOf(bin), bottom, barWidth, (-height * inKernel) / all);
+            }
+        });
+    }
+
+    #markTimes() {
+        const { startMs, endMs } = this.#scene.content.timeline;
+        const axis = byId("strips-axis", HTMLElement);
+        const width = this.#area.clientWidth;
+        const least = Math.max(1, ((endMs - startMs) * 90) / Math.max(width, 90));
+        const power = 10 ** Math.floor(Math.log10(least));
+        const gap = power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
+        axis.replaceChildren();
+        for (let time = Math.ceil(startMs / gap) * gap; time < endMs - least / 2; time += gap) {
+            axis.appendChild(element("span", {}, momentText(time))).style.left = `${this.#shareOf(time) * width}px`;
+        }
+    }
+
+    /** @param {number} time */
+    #shareOf(time) {
+        const { startMs, endMs } = this.#scene.content.timeline;
+        return (time - startMs) / (endMs - startMs);
+    }
+
+    /** @param {{from: number, to: number}} range */
+    #showRange({ from, to }) {
+        this.#range.hidden = from === to;
+        this.#range.style.left = `${100 * this.#shareOf(from)}%`;
+        this.#range.style.right = `${100 - 100 * this.#shareOf(to)}%`;
+    }
+
+    /** @param {PointerEvent} event */
+    #timeAt(event) {
+        const { startMs, endMs } = this.#scene.content.timeline;
+        const { left, width } = this.#area.getBoundingClientRect();
+        return startMs + clamp((event.clientX - left) / width, 0, 1) * (endMs - startMs);
+    }
+
+    /** A click, even with a slip of the hand, chooses all of the time. @param {number} anchor @param {number} time */
+    #rangeBetween(anchor, time) {
+        const pixels = Math.abs(this.#shareOf(time) - this.#shareOf(anchor)) * this.#area.clientWidth;
+        if (pixels < 3) return { from: 0, to: 0 };
+        return rangeCovering(this.#scene.content, Math.min(anchor, time), Math.max(anchor, time));
+    }
+
+    /** @param {PointerEvent} event */
+    #startDrag(event) {
+        if (event.button !== 0) return;
+        this.#anchorMs = this.#timeAt(event);
+        this.#area.setPointerCapture(event.pointerId);
+    }
+
+    /** @param {PointerEvent} event */
+    #drag(event) {
+        if (this.#anchorMs !== undefined) this.#showRange(this.#rangeBetween(this.#anchorMs, this.#timeAt(event)));
+    }
+
+    /** @param {PointerEvent} event */
+    #endDrag(event) {
+        if (this.#anchorMs !== undefined) this.#change(this.#rangeBetween(this.#anchorMs, this.#timeAt(event)));
+        this.#cancelDrag();
+    }
+
+    #cancelDrag() {
+        this.#anchorMs = undefined;
+        this.#showRange(this.#scene.view);
+    }
+
+    /** Arrows move the range, and with Shift its end alone. @param {KeyboardEvent} event */
+    #press(event) {
+        if ((event.key !== "ArrowLeft" && event.key !== "ArrowRight") || event.altKey) return;
+        event.preventDefault();
+        const { content, view } = this.#scene;
+        const { startMs, endMs, stepMs } = content.timeline;
+        const stride = Math.ceil((endMs - startMs) / stepMs / 20) * stepMs;
+        const shift = event.key === "ArrowLeft" ? -stride : stride;
+        if (view.from === view.to) return this.#change(rangeCovering(content, startMs, startMs + stride));
+        const length = view.to - view.from;
+        const from = event.shiftKey ? view.from : clamp(view.from + shift, startMs, endMs - length);
+        const to = from + (event.shiftKey ? Math.max(length + shift, stepMs) : length);
+        this.#change(rangeCovering(content, from, to));
+    }
+}
