@@ -5,7 +5,8 @@ find_package(ZLIB REQUIRED)
 include(embed.cmake)
 embed_page(${CMAKE_CURRENT_BINARY_DIR}/include/viewer/embedded.h
     dom.js quantities.js categories.js content.js tree.js sums.js search.js boxes.js view.js scene.js palette.js
-    tooltip.js flame_painter.js flame.js strips.js cells.js table.js neighbours.js controls.js legend.js keys.js main.js)
+    tooltip.js flame_painter.js flame.js strips_painter.js strips.js cells.js table.js
+    neighbours.js controls.js legend.js keys.js main.js)
 
 clrscope_component(viewer
     SOURCES category.cpp content.cpp lanes.cpp named_stacks.cpp packing.cpp page.cpp

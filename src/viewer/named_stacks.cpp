@@ -19,15 +19,16 @@ std::vector<Index> NamedStacks::add(const profile::Profile& profile, profile::Me
         if (used[i]) used[profile.stacks[i].parent] = true;
     }
 
+    const std::vector<Category> categories = categories_of(profile);
     constexpr Index unnamed = UINT32_MAX;
     std::vector<Index> method_of_function(profile.functions.size(), unnamed);
     std::vector<Index> merged(used.size(), empty_stack);
     for (size_t i = 1; i < used.size(); ++i) {
         if (!used[i]) continue;
         const auto [parent, frame] = profile.stacks[i];
-        const profile::Function& function = profile.function_of(frame);
-        Index& method = method_of_function[profile.frames[frame].function];
-        if (method == unnamed) method = method_named(function.name, category_of(function));
+        const Index function = profile.frames[frame].function;
+        Index& method = method_of_function[function];
+        if (method == unnamed) method = method_named(profile.functions[function].name, categories[function]);
         merged[i] = index_.find_or_add({merged[parent], method});
     }
     selves_.resize(stacks_.size());

@@ -52,7 +52,8 @@ void pack_cells(const std::vector<Cell>& cells, Packer& out) {
     out.list(cells, [&](Cell cell) { out.number(cell.step); });
 }
 
-// A strip is only drawn, so a byte for each bin will do. Its full height is one core, or the busiest bin if less.
+// A strip is only drawn, so a small number for each bin will do. Its full height is one core, or the busiest bin if
+// less.
 void pack_lanes(const Content& content, Packer& out) {
     constexpr double full_height = 127;
     uint64_t busiest = 1;

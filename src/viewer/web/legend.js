@@ -6,6 +6,9 @@ import { beforeAndAfter } from "./scene.js";
 
 /** @import { Scene } from "./scene.js" */
 
+/** @type {Record<string, string>} */
+const metricWords = { cpu: "of CPU time", user: "of user time", kernel: "of kernel time", time: "of real time" };
+
 /** @param {string} style @param {string} label @param {string} share */
 function legendEntry(style, label, share = "") {
     return element("li", {}, element("i", { className: `swatch ${style}` }), label, element("small", {}, share));
@@ -27,7 +30,7 @@ function legendEntries({ content, categoryTotals, total }) {
 function totalText(scene) {
     const { unit, total, view } = scene;
     if (!scene.content.isDifference) {
-        return `${valueText(total, unit)} ${unit === "count" ? "" : "of "}${view.metric}`;
+        return `${valueText(total, unit)} ${metricWords[view.metric] ?? view.metric}`;
     }
     const { before, after } = beforeAndAfter(scene, total, scene.companion.total[0]);
     return `${valueText(before, unit)} → ${valueText(after, unit)} (${changeText(after - before, unit)})`;

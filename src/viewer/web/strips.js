@@ -1,15 +1,11 @@
 // A strip of CPU use for each thread. Dragging across them chooses a range of time.
-import { byId, clamp, element, freshContext } from "./dom.js";
-import { themeColour } from "./palette.js";
+import { byId, clamp, element } from "./dom.js";
 import { momentText } from "./quantities.js";
+import { paintStrips } from "./strips_painter.js";
 import { rangeCovering } from "./view.js";
 
 /** @import { Scene } from "./scene.js" */
 /** @import { Change } from "./view.js" */
-
-const laneHeight = 20;
-// As ../packing.cpp writes it. Short bins can be fuller, since a sample counts where it ends.
-const fullBin = 127;
 
 export class Strips {
     #canvas = byId("strips-canvas", HTMLCanvasElement);
@@ -35,7 +31,12 @@ export class Strips {
             const onclick = () => change({ thread: this.#scene.view.thread === `t${i}` ? "" : `t${i}` });
             return element("button", { title: text, tabIndex: -1, onclick }, text);
         });
-        byId("strips-labels", HTMLElement).append(...this.#labels);
+        const all = element(
+            "button",
+            { className: "all", tabIndex: -1, onclick: () => change({ thread: "" }) },
+            "All threads",
+        );
+        byId("strips-labels", HTMLElement).append(lanes.length > 1 ? all : "", ...this.#labels);
         byId("strips", HTMLElement).hidden = false;
         this.#area.addEventListener("pointerdown", (event) => this.#startDrag(event));
         this.#area.addEventListener("pointermove", (event) => this.#drag(event));
@@ -50,37 +51,9 @@ export class Strips {
         this.#scene = scene;
         if (this.#labels.length === 0) return;
         this.#labels.forEach((label, i) => (label.ariaPressed = String(scene.selection.lanes[i])));
-        this.#paint();
+        paintStrips(this.#canvas, scene, this.#area.clientWidth);
         this.#markTimes();
         this.#showRange(scene.view);
-    }
-
-    #paint() {
-        const { lanes, timeline } = this.#scene.content;
-        const width = this.#area.clientWidth;
-        const context = freshContext(this.#canvas, width, lanes.length * laneHeight);
-        const [track, user, kernel] = ["panel", "strip", "kernel"].map(themeColour);
-        // Bars of a few bins each even out the kernel's coarse tick.
-        const binsPerBar = Math.ceil((timeline.binCount * 3) / Math.max(width, 1));
-        const leftOf = (/** @type {number} */ bin) => Math.round((bin * width) / timeline.binCount);
-        lanes.forEach((lane, i) => {
-            const bottom = (i + 1) * laneHeight - 1;
-            context.globalAlpha = this.#scene.selection.lanes[i] ? 1 : 0.3;
-            context.fillStyle = track;
-            context.fillRect(0, bottom, width, 2 - laneHeight);
-            for (let bin = 0; bin < timeline.binCount; bin += binsPerBar) {
-                const [all, inKernel] = [lane.cpu, lane.kernel].map((bins) =>
-                    bins.subarray(bin, bin + binsPerBar).reduce((sum, amount) => sum + amount),
-                );
-                if (all === 0) continue;
-                const height = clamp(all / binsPerBar / fullBin, 0.08, 1) * (laneHeight - 2);
-                const barWidth = leftOf(bin + binsPerBar) - leftOf(bin);
-                context.fillStyle = user;
-                context.fillRect(leftOf(bin), bottom, barWidth, -height);
-                context.fillStyle = kernel;
-                context.fillRect(leftOf(bin), bottom, barWidth, (-height * inKernel) / all);
-            }
-        });
     }
 
     #markTimes() {

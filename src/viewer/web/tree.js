@@ -20,12 +20,14 @@ export class Tree {
         // 0 is "none", as the root is nobody's child.
         this.firstChild = new Int32Array(this.size);
         this.nextSibling = new Int32Array(this.size);
+        const entersGc = content.names.map((name) => name.startsWith("System.GC."));
         for (let node = 1; node < this.size; node++) {
             const above = parent[node];
             const own = content.categories[method[node]];
             // What the GC or the JIT calls is their work, be it memset.
-            const inherits = own === Category.native && this.category[above] === Category.gcAndJit;
-            this.category[node] = inherits ? Category.gcAndJit : own;
+            const servesRuntime =
+                this.category[above] === Category.gcAndJit || (above !== 0 && entersGc[method[above]]);
+            this.category[node] = own === Category.native && servesRuntime ? Category.gcAndJit : own;
             this.depth[node] = this.depth[above] + 1;
             this.nextSibling[node] = this.firstChild[above];
             this.firstChild[above] = node;
