@@ -31,6 +31,11 @@ export class Reader {
         assert.equal(await this.page.getAttribute("body", "data-state"), state, await this.text("#waiting"));
     }
 
+    // The page's own word: Playwright hears of a change a little later.
+    fragment() {
+        return this.page.evaluate(() => location.hash);
+    }
+
     text(selector) {
         return this.page.textContent(selector);
     }

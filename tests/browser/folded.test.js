@@ -165,9 +165,9 @@ describe("a page of folded stacks", () => {
             await reader.press("/", "m", "e", "m", "Enter", "ArrowDown");
             assert.equal(await reader.text("#neighbours h2"), "libc!memset");
             await reader.press("Escape", "Escape", "Escape");
-            assert.equal(new URL(page.url()).hash, "");
+            assert.equal(await reader.fragment(), "");
             await reader.press("i", "m", "d", "p", "?");
-            assert.equal(new URL(page.url()).hash, "#managed=1&inverted=1&panes=flame&theme=dark");
+            assert.equal(await reader.fragment(), "#managed=1&inverted=1&panes=flame&theme=dark");
             assert.ok(await page.isVisible("#keys"));
         }),
     );
@@ -199,7 +199,7 @@ describe("a page of folded stacks", () => {
             ];
             await page.mouse.move(0, 0);
             const left = await look();
-            await reader.open(shop, new URL(page.url()).hash);
+            await reader.open(shop, await reader.fragment());
             assert.deepEqual(await look(), left);
             assert.equal(await reader.text("#reset-zoom"), "Zoomed to 5.0%");
         }),

@@ -1,4 +1,5 @@
 // For benchmarks/page.py. Usage: node measure.js PAGE ROUNDS. Prints, as JSON, the milliseconds that each action took.
+import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { launchChromium, Reader, viewport } from "./browser.js";
 
@@ -35,9 +36,9 @@ try {
             [0.02, 5],
             [0.5, 0],
         ]) {
-            const url = page.url();
+            const fragment = await reader.fragment();
             await reader.clickAt(...place);
-            if (page.url() === url) await page.waitForURL((now) => now.href !== url, { timeout: 5000 });
+            assert.notEqual(await reader.fragment(), fragment, "the click did not zoom");
             await note("zoom");
         }
         await reader.press("i");

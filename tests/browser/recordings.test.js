@@ -44,7 +44,7 @@ async function assertNeighbours(reader, file) {
 }
 
 async function assertRangeReported(reader, ...files) {
-    const range = new URLSearchParams(new URL(reader.page.url()).hash.slice(1));
+    const range = new URLSearchParams((await reader.fragment()).slice(1));
     const [from, to] = ["from", "to"].map((key) => Number(range.get(key)));
     await assertReported(reader, ...files, "--from", `${from}ms`, "--to", `${to}ms`);
     return { from, to };

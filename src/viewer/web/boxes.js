@@ -95,14 +95,12 @@ export class Boxes {
 
     /** @param {Box} box */
     #calleesOf(box) {
-        const callees = [];
-        for (let node = this.tree.firstChild[box.node]; node !== 0; node = this.tree.nextSibling[node]) {
+        return this.tree.childrenOf(box.node).map((node) => {
             const callee = this.#boxUnder(box, node, node);
             callee.total = this.sums.total[node];
             callee.companionTotal = this.companion.total[node];
-            callees.push(callee);
-        }
-        return callees;
+            return callee;
+        });
     }
 
     /** @param {Box} box */

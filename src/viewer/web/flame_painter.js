@@ -9,6 +9,7 @@ import { boxName } from "./tooltip.js";
 
 export const rowHeight = 20;
 const narrowestBox = 0.4;
+const narrowestLabelled = 36;
 const labelMargin = 4;
 
 /**
@@ -69,13 +70,13 @@ function spellingsOf(name) {
 
 /** @param {CanvasRenderingContext2D} context @param {string} name @param {number} room */
 function labelWithin(context, name, room) {
-    let label = "";
-    let width = 0;
-    for (label of spellingsOf(name.slice(0, 1000))) {
-        width = context.measureText(label).width;
-        if (width <= room) return label;
-    }
-    for (let length = Math.floor((label.length * room) / width) - 1; length >= 2; length--) {
+    // Measuring is slow, and no name averages under 4 pixels a letter.
+    const spellings = spellingsOf(name.slice(0, 1000));
+    const fitting = spellings.find((text) => 4 * text.length <= room && context.measureText(text).width <= room);
+    if (fitting !== undefined) return fitting;
+    const label = spellings[spellings.length - 1];
+    const { width } = context.measureText(label);
+    for (let length = Math.floor(label.length * Math.min(1, room / width)) - 1; length >= 2; length--) {
         const shortened = `${label.slice(0, length)}…`;
         if (context.measureText(shortened).width <= room) return shortened;
     }
@@ -107,7 +108,7 @@ export function paintFlame(canvas, scene, rows, viewport) {
         if (box.parent && box.method === scene.selected) {
             context.strokeRect(left + 0.5, top + 0.5, Math.max(inner - 1, 0), rowHeight - 2);
         }
-        if (width < 28) continue;
+        if (width < narrowestLabelled) continue;
         context.fillStyle = ink;
         const label = labelWithin(context, boxName(scene, box), width - 2 * labelMargin);
         context.fillText(label, left + labelMargin, top + rowHeight / 2);

@@ -23,11 +23,12 @@ function startPage(content) {
     function draw(view) {
         scene = sceneOf(content, view, memo);
         showControls(view);
+        // First, since it asks for sizes, and the rest would have to be laid out for that.
+        flame.show(scene);
         showLegend(scene);
         memo.keep("strips", [scene.selection, document.documentElement.dataset.theme], () => strips.show(scene));
         table.show(scene);
         memo.keep("neighbours", [scene.nodes, scene.selected], () => showNeighbours(scene, change));
-        flame.show(scene);
     }
 
     /** @type {Change} */

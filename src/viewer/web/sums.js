@@ -35,15 +35,15 @@ export function nodeSums({ cells }, tree, column, { lanes, fromStep, toStep }) {
 export function methodSums(tree, nodes, methodCount) {
     const self = new Float64Array(methodCount);
     const total = new Float64Array(methodCount);
-    const timesOnPath = new Int32Array(methodCount);
-    tree.walk(
-        (node) => {
-            const method = tree.method[node];
-            self[method] += nodes.self[node];
-            if (timesOnPath[method]++ === 0) total[method] += nodes.total[node];
-        },
-        (node) => timesOnPath[tree.method[node]]--,
-    );
+    const countedUntil = new Int32Array(methodCount);
+    for (let at = 1; at < tree.size; at++) {
+        const node = tree.nodeAt[at];
+        const method = tree.method[node];
+        self[method] += nodes.self[node];
+        if (at < countedUntil[method]) continue;
+        total[method] += nodes.total[node];
+        countedUntil[method] = at + tree.extent[node];
+    }
     return { self, total };
 }
 
@@ -81,25 +81,24 @@ export function sumThrough(tree, nodes, marked) {
  * @returns {Neighbour[]}
  */
 export function neighboursOf(tree, nodes, calls, target, direction) {
-    /** @type {Map<number, Neighbour & {timesOnPath: number}>} */
+    /** @type {Map<number, Neighbour & {countedUntil: number}>} */
     const found = new Map();
-    const callInto = (/** @type {number} */ callee) => {
-        const caller = tree.parent[callee];
-        if (caller === 0 || tree.method[direction === "callers" ? callee : caller] !== target) return undefined;
-        const method = tree.method[direction === "callers" ? caller : callee];
-        if (!found.has(method)) found.set(method, { method, total: 0, calls: 0, timesOnPath: 0 });
-        return found.get(method);
-    };
-    tree.walk(
-        (node) => {
-            const call = callInto(node);
-            if (call && call.timesOnPath++ === 0) call.total += nodes.total[node];
-            if (call) call.calls += calls.self[node];
-        },
-        (node) => {
-            const call = callInto(node);
-            if (call) call.timesOnPath--;
-        },
-    );
+    const own = [];
+    for (let node = tree.method.indexOf(target, 1); node > 0; node = tree.method.indexOf(target, node + 1))
+        own.push(node);
+    const callees =
+        direction === "callers"
+            ? own.filter((node) => tree.parent[node] !== 0)
+            : own.flatMap((node) => tree.childrenOf(node));
+    for (const at of Int32Array.from(callees, (node) => tree.place[node]).sort()) {
+        const callee = tree.nodeAt[at];
+        const method = tree.method[direction === "callers" ? tree.parent[callee] : callee];
+        const call = found.get(method) ?? { method, total: 0, calls: 0, countedUntil: 0 };
+        found.set(method, call);
+        call.calls += calls.self[callee];
+        if (at < call.countedUntil) continue;
+        call.total += nodes.total[callee];
+        call.countedUntil = at + tree.extent[callee];
+    }
     return [...found.values()].filter((call) => call.total + call.calls > 0).sort((a, b) => b.total - a.total);
 }

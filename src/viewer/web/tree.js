@@ -15,11 +15,7 @@ export class Tree {
         this.parent = parent;
         this.method = method;
         this.nodeOfStack = nodeOfStack;
-        this.depth = new Int32Array(this.size);
         this.category = new Uint8Array(this.size).fill(Category.other);
-        // 0 is "none", as the root is nobody's child.
-        this.firstChild = new Int32Array(this.size);
-        this.nextSibling = new Int32Array(this.size);
         const entersGc = content.names.map((name) => name.startsWith("System.GC."));
         for (let node = 1; node < this.size; node++) {
             const above = parent[node];
@@ -28,27 +24,28 @@ export class Tree {
             const servesRuntime =
                 this.category[above] === Category.gcAndJit || (above !== 0 && entersGc[method[above]]);
             this.category[node] = own === Category.native && servesRuntime ? Category.gcAndJit : own;
-            this.depth[node] = this.depth[above] + 1;
-            this.nextSibling[node] = this.firstChild[above];
-            this.firstChild[above] = node;
+        }
+
+        // In depth-first order, a node and all under it are the `extent[node]` places from `place[node]` on.
+        this.extent = new Int32Array(this.size).fill(1);
+        for (let node = this.size - 1; node > 0; node--) this.extent[parent[node]] += this.extent[node];
+        this.place = new Int32Array(this.size);
+        this.nodeAt = new Int32Array(this.size);
+        const taken = new Int32Array(this.size).fill(1);
+        for (let node = 1; node < this.size; node++) {
+            this.place[node] = this.place[parent[node]] + taken[parent[node]];
+            this.nodeAt[this.place[node]] = node;
+            taken[parent[node]] += this.extent[node];
         }
     }
 
-    /**
-     * Visits all but the root, depth first.
-     * @param {(node: number) => void} enter
-     * @param {(node: number) => void} leave
-     */
-    walk(enter, leave) {
-        for (let node = this.firstChild[0]; node !== 0; ) {
-            enter(node);
-            let next = this.firstChild[node];
-            for (; next === 0 && node !== 0; node = this.parent[node]) {
-                leave(node);
-                next = this.nextSibling[node];
-            }
-            node = next;
-        }
+    /** @param {number} node */
+    childrenOf(node) {
+        const children = [];
+        const end = this.place[node] + this.extent[node];
+        for (let at = this.place[node] + 1; at < end; at += this.extent[this.nodeAt[at]])
+            children.push(this.nodeAt[at]);
+        return children;
     }
 
     /** The methods of a node's stack, leaf first. @param {number} node */
