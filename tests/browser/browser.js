@@ -49,7 +49,10 @@ export class Reader {
     }
 
     // Each row is a name and its exact values.
-    rows(table) {
+    async rows(table) {
+        await this.page.$eval(`${table} .more`, (more) => {
+            while (!more.hidden) more.click();
+        });
         return this.page.$$eval(`${table} tbody tr`, (rows) =>
             rows.map((row) => [
                 row.querySelector(".name").textContent,
@@ -58,10 +61,7 @@ export class Reader {
         );
     }
 
-    async methods() {
-        await this.page.$eval("#more", (more) => {
-            while (!more.hidden) more.click();
-        });
+    methods() {
         return this.rows("#methods");
     }
 

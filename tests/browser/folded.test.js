@@ -101,6 +101,17 @@ describe("a page of folded stacks", () => {
     );
 
     it(
+        "does not let boxes too narrow to draw pass for a self value",
+        reading(async (reader) => {
+            const callees = Array.from({ length: 5000 }, (_, i) => `Main;Tiny${i} 1\n`);
+            await reader.open(pageOf(`Main 5000\n${callees.join("")}`));
+            const opacityAt = async (share) => (await reader.colourAt(share, 2))[3];
+            assert.ok((await opacityAt(0.49)) > 0);
+            assert.equal(await opacityAt(0.51), 0);
+        }),
+    );
+
+    it(
         "inverts",
         reading(async (reader, page) => {
             await reader.open(shop);
@@ -139,13 +150,13 @@ describe("a page of folded stacks", () => {
             await page.click("#methods th.name button");
             await page.click("#methods th.name button");
             assert.deepEqual(await reader.names(), ["Shop.Total()", "Shop.Save()", "Shop.Parse()", "Shop.Main()"]);
-            await page.click("#methods td:text('Shop.Parse()')");
+            await page.click("#methods td:has-text('Shop.Parse()')");
             assert.deepEqual((await reader.rows("#callers")).sort(), [
                 ["Shop.Parse()", 40],
                 ["Shop.Save()", 5],
                 ["Shop.Total()", 40],
             ]);
-            await page.click("#callers td:text('Shop.Save()')");
+            await page.click("#callers td:has-text('Shop.Save()')");
             assert.deepEqual(await reader.rows("#callees"), [
                 ["System.IO.File.Write()", 20],
                 ["Shop.Parse()", 5],

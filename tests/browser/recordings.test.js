@@ -32,13 +32,7 @@ async function assertNeighbours(reader, file) {
     ]) {
         const neighbours = report(file, `--${direction}`, of).matches.find((match) => match.name === of)[direction];
         const expected = neighbours.map((each) => withoutNulls(each.name, each.total, each.calls));
-        const shown = await reader.rows(`#${direction}`);
-        assert.equal(shown.length, Math.min(expected.length, 100));
-        for (const row of shown)
-            assert.deepEqual(
-                row,
-                expected.find(([each]) => each === row[0]),
-            );
+        assert.deepEqual((await reader.rows(`#${direction}`)).sort(), expected.sort());
         if (direction === "callers") await reader.page.click("#callers tbody tr");
     }
 }

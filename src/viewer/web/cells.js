@@ -1,6 +1,7 @@
 // The cells that the tables are made of.
 import { categories } from "./categories.js";
 import { element } from "./dom.js";
+import { partsOfName } from "./names.js";
 import { exactText, percentText, valueText } from "./quantities.js";
 
 /** @import { Scene } from "./scene.js" */
@@ -9,7 +10,11 @@ import { exactText, percentText, valueText } from "./quantities.js";
 export function nameCell({ content }, method) {
     const name = content.names[method];
     const swatch = element("i", { className: `swatch ${categories[content.categories[method]].style}` });
-    return element("td", { className: "name", title: name }, content.isDifference ? "" : swatch, name);
+    const { place, type, method: member, parameters } = partsOfName(name);
+    const parts = Object.entries({ place, member: type + member, parameters }).map(([className, text]) =>
+        element("span", { className }, text),
+    );
+    return element("td", { className: "name", title: name }, content.isDifference ? "" : swatch, ...parts);
 }
 
 /** The exact value is in its tooltip. @param {number} value @param {string} unit @param {string} text */

@@ -1,5 +1,6 @@
 // Paints the rows of the flame graph that are in sight.
 import { freshContext } from "./dom.js";
+import { partsOfName } from "./names.js";
 import { boxColours, themeColour } from "./palette.js";
 import { boxName } from "./tooltip.js";
 
@@ -24,18 +25,24 @@ export function spanOf({ zoomed }, box, width) {
     return { left: (box.start - zoomed.start) * scale, width: box.total * scale };
 }
 
+/** @param {Scene} scene @param {number} width */
+function leastVisible(scene, width) {
+    return (scene.zoomed.total * narrowestBox) / width;
+}
+
 /**
  * The boxes that are wide enough to see, by depth. It ends early if the graph does.
  * @param {Scene} scene
  * @param {number} width
  * @param {number} rowCount
  */
-export function visibleRows({ boxes, zoomed }, width, rowCount) {
+export function visibleRows(scene, width, rowCount) {
+    const { boxes, zoomed } = scene;
     /** @type {Box[][]} */
     const rows = [];
     for (let box = zoomed.parent; box; box = box.parent) rows.push([box]);
     rows.reverse().push([zoomed]);
-    const least = (zoomed.total * narrowestBox) / width;
+    const least = leastVisible(scene, width);
     while (rows.length < rowCount) {
         const row = [];
         for (const box of rows[rows.length - 1]) {
@@ -50,37 +57,35 @@ export function visibleRows({ boxes, zoomed }, width, rowCount) {
     return rows;
 }
 
-/**
- * Ever shorter ways to write a name: whole, without parameters, from its type on, and the method alone.
- * @param {string} name
- */
-function spellingsOf(name) {
-    const bare = name.replace(/(?<=.)\(.*/s, "");
-    if (bare.includes("!")) return [name, bare, bare.slice(bare.indexOf("!") + 1)];
-    const cuts = [];
-    for (let i = 0, depth = 0; i < bare.length; i++) {
-        if (bare[i] === "<") depth++;
-        else if (bare[i] === ">") depth--;
-        else if (bare[i] === "." && depth === 0 && bare[i - 1] !== ".") cuts.push(i + 1);
-    }
-    // `lambda#1` alone says nothing, so it keeps its method.
-    if (bare.includes("#", cuts.at(-1))) cuts.pop();
-    return [name, bare, ...cuts.slice(-2).map((cut) => bare.slice(cut))];
-}
-
 /** @param {CanvasRenderingContext2D} context @param {string} name @param {number} room */
 function labelWithin(context, name, room) {
+    const { place, type, method } = partsOfName(name.slice(0, 1000));
+    const spellings = [name, place + type + method, type + method, method];
     // Measuring is slow, and no name averages under 4 pixels a letter.
-    const spellings = spellingsOf(name.slice(0, 1000));
     const fitting = spellings.find((text) => 4 * text.length <= room && context.measureText(text).width <= room);
     if (fitting !== undefined) return fitting;
-    const label = spellings[spellings.length - 1];
-    const { width } = context.measureText(label);
-    for (let length = Math.floor(label.length * Math.min(1, room / width)) - 1; length >= 2; length--) {
-        const shortened = `${label.slice(0, length)}…`;
+    const { width } = context.measureText(method);
+    for (let length = Math.floor(method.length * Math.min(1, room / width)) - 1; length >= 2; length--) {
+        const shortened = `${method.slice(0, length)}…`;
         if (context.measureText(shortened).width <= room) return shortened;
     }
     return "";
+}
+
+/**
+ * A band for the children that are too narrow to draw. A gap would pass for the box's self value.
+ * @param {CanvasRenderingContext2D} context
+ * @param {Scene} scene
+ * @param {Box} box
+ * @param {Viewport} viewport
+ */
+function paintNarrowChildren(context, scene, box, { width, top }) {
+    const children = scene.boxes.childrenOf(box);
+    const first = children.find((child) => child.total < leastVisible(scene, width));
+    if (!first) return;
+    const { left } = spanOf(scene, first, width);
+    const last = spanOf(scene, children[children.length - 1], width);
+    context.fillRect(left, first.depth * rowHeight - top, last.left + last.width - left, rowHeight - 1);
 }
 
 /** @param {HTMLCanvasElement} canvas @param {Scene} scene @param {Box[][]} rows @param {Viewport} viewport */
@@ -95,7 +100,13 @@ export function paintFlame(canvas, scene, rows, viewport) {
     context.strokeStyle = ink;
 
     const first = Math.floor(viewport.top / rowHeight);
-    for (const box of rows.slice(first, first + Math.ceil(viewport.height / rowHeight) + 1).flat()) {
+    const end = first + Math.ceil(viewport.height / rowHeight) + 1;
+    context.fillStyle = themeColour("line");
+    context.globalAlpha = 0.5;
+    for (const box of rows.slice(Math.max(first - 1, scene.zoomed.depth), end).flat()) {
+        paintNarrowChildren(context, scene, box, viewport);
+    }
+    for (const box of rows.slice(first, end).flat()) {
         const { left, width } = spanOf(scene, box, viewport.width);
         const top = box.depth * rowHeight - viewport.top;
         const isMatch = scene.matches?.[box.method];

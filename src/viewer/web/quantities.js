@@ -1,6 +1,7 @@
-// Numbers as people read them, rounded as the tool's reports round them.
+// Numbers as people read them.
 
 const digitGroups = new Intl.NumberFormat("en-US");
+const millions = new Intl.NumberFormat("en-US", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** @param {number} count */
 export function countText(count) {
@@ -22,7 +23,8 @@ function timeText(nanoseconds) {
 
 /** @param {number} value @param {string} unit */
 export function valueText(value, unit) {
-    return unit === "ns" ? timeText(value) : exactText(value, unit);
+    if (unit === "ns") return timeText(value);
+    return unit === "count" && value >= 1e6 ? millions.format(value) : exactText(value, unit);
 }
 
 /** @param {number} value @param {string} unit */

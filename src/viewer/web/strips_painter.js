@@ -15,6 +15,12 @@ function barsOf(strips, binsPerBar) {
     return bars;
 }
 
+/** Not the very highest, or one spike would flatten the rest. @param {Float64Array} bars */
+function usualPeak(bars) {
+    const heights = bars.filter((amount) => amount > 0).sort();
+    return heights[Math.floor(heights.length * 0.98)];
+}
+
 /** @param {HTMLCanvasElement} canvas @param {Scene} scene @param {number} width */
 export function paintStrips(canvas, { content: { lanes, timeline }, selection }, width) {
     const rows = lanes.map((lane, i) => ({ members: [lane], isChosen: selection.lanes[i] }));
@@ -34,7 +40,7 @@ export function paintStrips(canvas, { content: { lanes, timeline }, selection },
             members.map((lane) => lane.kernel),
             binsPerBar,
         );
-        const full = members.length > 1 ? Math.max(...all) : fullBin * binsPerBar;
+        const full = members.length > 1 ? usualPeak(all) : fullBin * binsPerBar;
         const bottom = (row + 1) * laneHeight - 1;
         context.globalAlpha = isChosen ? 1 : 0.3;
         context.fillStyle = track;
