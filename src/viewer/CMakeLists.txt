@@ -4,8 +4,8 @@ find_package(ZLIB REQUIRED)
 
 include(embed.cmake)
 embed_page(${CMAKE_CURRENT_BINARY_DIR}/include/viewer/embedded.h
-    dom.js quantities.js names.js categories.js content.js tree.js sums.js search.js boxes.js view.js scene.js palette.js
-    tooltip.js flame_painter.js flame.js strips_painter.js strips.js cells.js table.js
+    dom.js quantities.js names.js categories.js content.js tree.js sums.js search.js boxes.js view.js scene.js
+    palette.js tooltip.js flame_painter.js flame.js strips_painter.js strips.js cells.js table.js
     neighbours.js controls.js legend.js keys.js main.js)
 
 clrscope_component(viewer

@@ -125,6 +125,12 @@ Content content_of(const Profile& profile, Metric metric, const Limits& limits) 
     std::vector<Index> stacks = named.add(profile, metric);
     stacks = followed(std::move(stacks), named.finish(limits.stacks, content));
     add_cells(profile, fit_samples(profile, metric, stacks, limits, content), content);
+    if (const Timeline& timeline = content.timeline; timeline.bins_per_step > 1) {
+        content.notes.push_back(
+            fmt::format("To bound this page's size, a range of time snaps to steps of {} ms. Export with --from and "
+                        "--to for finer ones.",
+                        fmt::group_digits(timeline.bin_ms * timeline.bins_per_step)));
+    }
     return content;
 }
 

@@ -56,6 +56,14 @@ describe("a page of differences", () => {
     );
 
     it(
+        "shows the notes that it is given",
+        reading(async (reader) => {
+            await reader.open(difference);
+            assert.equal(await reader.text("#notes"), "<A note>");
+        }),
+    );
+
+    it(
         "lists the largest changes first, and noise last",
         reading(async (reader) => {
             await reader.open(difference);

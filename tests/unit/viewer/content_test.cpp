@@ -63,6 +63,7 @@ TEST(Content, TooManyCellsCostPrecisionOfTimeButNoValue) {
     const Content content = content_of(steady_profile(2, 100), Metric::cpu, {.cells = 10});
     EXPECT_EQ(content.timeline.bin_count, 100);
     EXPECT_EQ(content.timeline.bins_per_step, 20);
+    EXPECT_THAT(content.notes, ElementsAre(HasSubstr("steps of 20 ms")));
     EXPECT_THAT(user_values(content), ElementsAre(40, 40, 40, 40, 40, 20, 20, 20, 20, 20));
 }
 

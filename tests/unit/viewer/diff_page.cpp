@@ -23,7 +23,8 @@ Expected<> write_page_of(const char* before_path, const char* after_path, const 
     for (viewer::MethodChange change; lines >> change.name >> change.before >> change.after >> change.is_noise;) {
         changes.push_back(change);
     }
-    return viewer::write_diff_page(*before, *after, after->metrics().front(), changes, std::move(*output));
+    return viewer::write_diff_page(*before, *after, after->metrics().front(), changes, std::move(*output),
+                                   {"<A note>"});
 }
 
 }  // namespace
