@@ -31,7 +31,7 @@ def run(quick: bool) -> list[Table]:
 def _random_stacks(workspace: Workspace, count: int) -> Path:
     """Each is 23 frames deep, and shares all but its last 3 with others."""
     chance = random.Random(1)
-    names = [f"Shop.Department{n // 100}.Shelf{n // 10}.Method{n}(int, string)" for n in range(20_000)]
+    names = [f"Shop.T{n // 10}.M{n}()" for n in range(20_000)]
     trunks = [";".join([*names[:10], *chance.sample(names, 10)]) for _ in range(100)]
     path = workspace.folder / "random.folded"
     with path.open("w") as lines:
