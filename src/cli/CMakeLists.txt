@@ -36,6 +36,7 @@ clrscope_component(cli
     USES
         clrscope_formats
         clrscope_target
+        clrscope_viewer
         clrscope_callchain
         ${CURSES_LIBRARIES}
         fmt::fmt-header-only

@@ -66,7 +66,7 @@ Expected<> compare(const DiffOptions& options, const Comparison& comparison) {
     return write_output(text)
         .and_then([&] {
             return options.output.empty() ? Expected<>()
-                                          : export_difference(before, after, comparison.difference, options.output);
+                                          : export_difference(comparison, options.output);
         })
         .and_then([&] { return before.profile.intact(); })
         .and_then([&] { return after.profile.intact(); })

@@ -60,9 +60,7 @@ std::string changes_table(const Comparison& comparison, bool grew, size_t top, c
 Notes Comparison::notes() const {
     Notes all;
     for (const auto& [side, selection] : {std::pair("OLD: ", &before), {"NEW: ", &after}}) {
-        for (const Notes& some : {recording_notes(selection->profile), selection_notes(*selection)}) {
-            for (const std::string& note : some) all.push_back(side + note);
-        }
+        for (const std::string& note : export_notes(*selection)) all.push_back(side + note);
     }
     const auto old_ns = attached_duration(before.profile), new_ns = attached_duration(after.profile);
     if (old_ns && new_ns && std::abs(*old_ns - *new_ns) > *old_ns / 10) {

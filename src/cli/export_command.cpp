@@ -11,7 +11,8 @@ namespace clrscope::cli {
 namespace {
 
 constexpr const char* export_examples = R"(Examples:
-  clrscope export app.clrscope -o app.folded
+  clrscope export app.clrscope -o app.html             A flame graph in one page
+  clrscope export app.clrscope -o app.pb.gz            Or .speedscope.json, .trace.json, .callchain.json, .folded
   clrscope export app.clrscope --by samples -o - | flamegraph.pl > app.svg
   clrscope export app.clrscope --format hot -o results)";
 
@@ -33,10 +34,7 @@ Expected<int> run_export(const ExportOptions& options, const Arguments& after_da
     if (!selection) return fail(selection.error());
     if (const auto written = write_export(*selection, *format, options.output); !written) return fail(written.error());
 
-    Notes notes = recording_notes(selection->profile);
-    for (std::string& note : selection_notes(*selection)) notes.push_back(std::move(note));
-    if (const auto left_out = left_out_note(selection->profile)) notes.push_back(*left_out);
-    write_message(notes_text(notes, Terminal::of_messages()));
+    write_message(notes_text(export_notes(*selection), Terminal::of_messages()));
     if (options.output != "-") write_message("Wrote " + harmless(options.output) + "\n");
     return selection->profile.intact().map([] { return 0; });
 }
@@ -50,7 +48,7 @@ Command add_export_command(CLI::App& app) {
     parser.add_option("-o,--output", options->output, "Where to write; - is standard output")
         ->type_name("OUT")
         ->required();
-    parser.add_option("--format", options->format, "folded or hot; by default OUT's ending decides")
+    parser.add_option("--format", options->format, "html, folded, speedscope, chromium, pprof, callchain or hot; by default OUT's ending decides")
         ->type_name("FORMAT");
     options->selection.add_to(parser);
     return {&parser, [options](const Arguments& after_dashes) { return run_export(*options, after_dashes); }};

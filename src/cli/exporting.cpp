@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <map>
 
-#include "cli/selection.h"
+#include "cli/diff_text.h"
 #include "cli/terminal.h"
 #include "formats/chromium.h"
 #include "formats/folded.h"
@@ -12,6 +12,7 @@
 #include "formats/pprof.h"
 #include "formats/speedscope.h"
 #include "callchain/export.h"
+#include "viewer/page.h"
 
 namespace clrscope::cli {
 namespace {
@@ -69,6 +70,7 @@ Expected<> write_export(const Selection& selection, formats::Format format, cons
     if (format == formats::Format::pprof) return write_pprof(selection, output);
     auto lines = open_lines(profile, output);
     if (!lines) return fail(lines.error());
+    if (format == formats::Format::html) return viewer::write_page(profile, selection.metric, std::move(*lines), export_notes(selection));
     const std::map<formats::Format, decltype(&formats::write_folded)> writers{
         {formats::Format::folded, formats::write_folded},
         {formats::Format::speedscope, formats::write_speedscope},
@@ -78,8 +80,14 @@ Expected<> write_export(const Selection& selection, formats::Format format, cons
     return writers.at(format)(profile, selection.metric, std::move(*lines));
 }
 
-Expected<> export_difference(const Selection&, const Selection&, const analysis::Difference&, const std::string&) {
-    return fail("this clrscope cannot write the html format", "Leave out -o.");
+Expected<> export_difference(const Comparison& comparison, const std::string& output) {
+    const auto& [before, after, difference] = comparison;
+    std::vector<viewer::MethodChange> changes;
+    changes.reserve(difference.methods.size());
+    for (const analysis::Change& each : difference.methods) changes.push_back({each.name, each.before, each.after, each.is_noise()});
+    auto lines = check_inputs_survive(before.profile, {output}).and_then([&] { return open_lines(comparison.after.profile, output); });
+    if (!lines) return fail(lines.error());
+    return viewer::write_diff_page(before.profile, after.profile, before.metric, changes, std::move(*lines), comparison.notes());
 }
 
 Expected<bool> is_export_path(const std::string& output) {

@@ -6,12 +6,9 @@
 #include "base/failure.h"
 #include "formats/format.h"
 
-namespace clrscope::analysis {
-struct Difference;
-}
-
 namespace clrscope::cli {
 
+struct Comparison;
 struct Selection;
 
 Expected<> check_input_survives(const std::string& input, const std::string& output);
@@ -24,7 +21,7 @@ Expected<bool> is_export_path(const std::string& output);
 // Writes the export that the ending of `output` asks for, with the default metric and filters. Prints nothing.
 Expected<> export_recording(const std::string& recording, const std::string& output);
 
-Expected<> export_difference(const Selection& before, const Selection& after, const analysis::Difference& difference,
-                             const std::string& output);
+// As a page.
+Expected<> export_difference(const Comparison& comparison, const std::string& output);
 
 }  // namespace clrscope::cli

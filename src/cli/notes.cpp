@@ -126,13 +126,15 @@ Notes selection_notes(const Selection& selection) {
     return notes;
 }
 
-std::optional<std::string> left_out_note(const profile::Profile& profile) {
+Notes export_notes(const Selection& selection) {
+    Notes notes = recording_notes(selection.profile);
+    for (std::string& note : selection_notes(selection)) notes.push_back(std::move(note));
     std::set<std::string> names;
-    for (const profile::Process& process : profile.processes) {
+    for (const profile::Process& process : selection.profile.processes) {
         if (!process.is_selected) names.insert(process_label(process));
     }
-    if (names.empty()) return std::nullopt;
-    return "Left out: " + short_list(names) + ". Choose others with --process or --all-processes.";
+    if (!names.empty()) notes.push_back("Left out: " + short_list(names) + ". Choose others with --process or --all-processes.");
+    return notes;
 }
 
 std::string unmatched_glob_note(std::string_view option, const std::string& glob) {

@@ -1,7 +1,6 @@
 // What a reader must know to trust the figures: losses, notices, early ends and filters that matched nothing.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +16,8 @@ using Notes = std::vector<std::string>;
 Notes recording_notes(const profile::Profile& profile);
 // About filters that matched nothing, and why a selection is empty.
 Notes selection_notes(const Selection& selection);
-// For output that has no table of processes.
-std::optional<std::string> left_out_note(const profile::Profile& profile);
+// Both, and which processes were left out, for output that has no table of those.
+Notes export_notes(const Selection& selection);
 std::string unmatched_glob_note(std::string_view option, const std::string& glob);
 
 std::string notes_text(const Notes& notes, const Terminal& terminal);

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <string>
 
 namespace clrscope::formats {
@@ -12,13 +11,13 @@ namespace {
 struct KnownFormat {
     std::string_view name;
     std::string_view ending;
-    std::optional<Format> format;  // none if the name and ending are only reserved
+    Format format;
 };
 
 constexpr std::array<KnownFormat, 7> known_formats{{
     {"folded", ".folded", Format::folded},
     {"hot", "", Format::hot},
-    {"html", ".html"},
+    {"html", ".html", Format::html},
     {"speedscope", ".speedscope.json", Format::speedscope},
     {"chromium", ".trace.json", Format::chromium},
     {"pprof", ".pb.gz", Format::pprof},
@@ -26,7 +25,8 @@ constexpr std::array<KnownFormat, 7> known_formats{{
 }};
 
 constexpr const char* writable_formats =
-    "This version writes folded (-o NAME.folded) and hot (clrscope export FILE --format hot -o FOLDER).";
+    "The formats are html (.html), folded (.folded), speedscope (.speedscope.json), chromium (.trace.json), pprof (.pb.gz), "
+    "callchain (.callchain.json) and hot (a folder).";
 
 const KnownFormat* known_by_ending(std::string_view path) {
     const auto found = std::ranges::find_if(
@@ -40,13 +40,11 @@ Expected<Format> format_named(std::string_view name) {
     const auto known = std::ranges::find(known_formats, name, &KnownFormat::name);
     if (known == known_formats.end())
         return fail_usage("'" + std::string(name) + "' is not a format", writable_formats);
-    if (!known->format)
-        return fail("this clrscope cannot write the " + std::string(name) + " format", writable_formats);
-    return *known->format;
+    return known->format;
 }
 
 Expected<Format> format_of_path(std::string_view path) {
-    if (const KnownFormat* known = known_by_ending(path)) return format_named(known->name);
+    if (const KnownFormat* known = known_by_ending(path)) return known->format;
     const char* why = path.ends_with(".json") ? ": several formats end in .json" : "";
     return fail_usage("the ending of " + std::string(path) + " does not name a format" + why,
                       std::string("Change the ending, or give --format. ") + writable_formats);

@@ -7,9 +7,8 @@
 
 namespace clrscope::formats {
 
-enum class Format { folded, hot, speedscope, chromium, pprof, callchain };
+enum class Format { folded, hot, html, speedscope, chromium, pprof, callchain };
 
-// Each fails for a format that this version cannot write.
 Expected<Format> format_named(std::string_view name);
 Expected<Format> format_of_path(std::string_view path);
 

@@ -1,0 +1,104 @@
+// Adds up samples: for each node, each method, each category and each call.
+import { categories } from "./categories.js";
+
+/** @import { Column, Content } from "./content.js" */
+/** @import { Tree } from "./tree.js" */
+/** @typedef {{self: Float64Array, total: Float64Array}} Sums */
+/** @typedef {{lanes: boolean[], fromStep: number, toStep: number}} Selection */
+/** @typedef {{method: number, total: number, calls: number}} Neighbour */
+
+/**
+ * @param {Content} content
+ * @param {Tree} tree
+ * @param {Column | undefined} column without one, all sums are 0
+ * @param {Selection} selection
+ * @returns {Sums}
+ */
+export function nodeSums({ cells }, tree, column, { lanes, fromStep, toStep }) {
+    const self = new Float64Array(tree.size);
+    for (let i = 0; column && i < column.values.length; i++) {
+        if (!lanes[cells.lane[i]] || cells.step[i] < fromStep || cells.step[i] >= toStep) continue;
+        self[tree.nodeOfStack[cells.stack[i]]] += column.values[i];
+    }
+    const total = self.slice();
+    for (let node = tree.size - 1; node > 0; node--) total[tree.parent[node]] += total[node];
+    return { self, total };
+}
+
+/**
+ * A sample counts once in a method's total, however often the method is on its stack.
+ * @param {Tree} tree
+ * @param {Sums} nodes
+ * @param {number} methodCount
+ * @returns {Sums}
+ */
+export function methodSums(tree, nodes, methodCount) {
+    const self = new Float64Array(methodCount);
+    const total = new Float64Array(methodCount);
+    const countedUntil = new Int32Array(methodCount);
+    for (let at = 1; at < tree.size; at++) {
+        const node = tree.nodeAt[at];
+        const method = tree.method[node];
+        self[method] += nodes.self[node];
+        if (at < countedUntil[method]) continue;
+        total[method] += nodes.total[node];
+        countedUntil[method] = at + tree.extent[node];
+    }
+    return { self, total };
+}
+
+/** @param {Tree} tree @param {Sums} nodes */
+export function categorySums(tree, nodes) {
+    const sums = categories.map(() => 0);
+    for (let node = 0; node < tree.size; node++) sums[tree.category[node]] += nodes.self[node];
+    return sums;
+}
+
+/**
+ * The value of the samples that have any of the marked methods on their stacks.
+ * @param {Tree} tree
+ * @param {Sums} nodes
+ * @param {boolean[]} marked
+ */
+export function sumThrough(tree, nodes, marked) {
+    const through = new Uint8Array(tree.size);
+    let sum = 0;
+    for (let node = 1; node < tree.size; node++) {
+        if (!through[tree.parent[node]] && !marked[tree.method[node]]) continue;
+        through[node] = 1;
+        sum += nodes.self[node];
+    }
+    return sum;
+}
+
+/**
+ * A method's direct callers or callees, largest first. A call counts once for a sample.
+ * @param {Tree} tree
+ * @param {Sums} nodes
+ * @param {Sums} calls
+ * @param {number} target
+ * @param {"callers" | "callees"} direction
+ * @returns {Neighbour[]}
+ */
+export function neighboursOf(tree, nodes, calls, target, direction) {
+    /** @type {Map<number, Neighbour & {countedUntil: number}>} */
+    const found = new Map();
+    const own = [];
+    for (let node = tree.method.indexOf(target, 1); node > 0; node = tree.method.indexOf(target, node + 1))
+        own.push(node);
+    const callees =
+        direction === "callers"
+            ? own.filter((node) => tree.parent[node] !== 0)
+            : own.flatMap((node) => tree.childrenOf(node));
+    for (const at of Int32Array.from(callees, (node) => tree.place[node]).sort()) {
+        const callee = tree.nodeAt[at];
+        const method = tree.method[direction === "callers" ? tree.parent[callee] : callee];
+        const call = found.get(method) ?? { method, total: 0, calls: 0, countedUntil: 0 };
+        found.set(method, call);
+        call.calls += calls.self[callee];
+        if (at < call.countedUntil) continue;
+        call.total += nodes.total[callee];
+        call.countedUntil = at + tree.extent[callee];
+    }
+    return [...found.values()].filter((call) => call.total + call.calls > 0).sort((a, b) => b.total - a.total);
+}
