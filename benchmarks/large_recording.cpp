@@ -1,5 +1,6 @@
 // Writes a made-up recording of any size: large_recording FILE SAMPLES DISTINCT_STACKS
 #include <random>
+#include <stdexcept>
 #include <string>
 
 #include "recording/encoder.h"
@@ -56,7 +57,7 @@ private:
     }
 
     void flush() {
-        writer_.write(0, encoder_.bytes()).value();
+        if (!writer_.write(0, encoder_.bytes())) throw std::runtime_error("cannot write");
         encoder_.clear();
     }
 

@@ -44,7 +44,9 @@ def _costs(samples: int) -> dict[str, tuple[float, float]]:
 
 def _cost(folder: Path, arguments: tuple[str, ...]) -> tuple[float, float]:
     start = time.monotonic()
-    with subprocess.Popen([layout.TOOL, *arguments], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as tool:
+    with subprocess.Popen(
+        [layout.TOOL, *arguments], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as tool:
         _, status, usage = os.wait4(tool.pid, 0)
         if status != 0:
             raise ChildProcessError(f"{arguments} failed: {tool.communicate()[1]!r}")

@@ -64,10 +64,7 @@ Expected<> compare(const DiffOptions& options, const Comparison& comparison) {
     const std::string text =
         options.json ? diff_json(comparison, options.top) : diff_text(comparison, options.top, Terminal::of_output());
     return write_output(text)
-        .and_then([&] {
-            return options.output.empty() ? Expected<>()
-                                          : export_difference(comparison, options.output);
-        })
+        .and_then([&] { return options.output.empty() ? Expected<>() : export_difference(comparison, options.output); })
         .and_then([&] { return before.profile.intact(); })
         .and_then([&] { return after.profile.intact(); })
         .and_then([&] { return options.fail_above ? check_gate(comparison, *options.fail_above) : Expected<>(); });

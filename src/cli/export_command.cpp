@@ -48,7 +48,9 @@ Command add_export_command(CLI::App& app) {
     parser.add_option("-o,--output", options->output, "Where to write; - is standard output")
         ->type_name("OUT")
         ->required();
-    parser.add_option("--format", options->format, "html, folded, speedscope, chromium, pprof, callchain or hot; by default OUT's ending decides")
+    parser
+        .add_option("--format", options->format,
+                    "html, folded, speedscope, chromium, pprof, callchain or hot; by default OUT's ending decides")
         ->type_name("FORMAT");
     options->selection.add_to(parser);
     return {&parser, [options](const Arguments& after_dashes) { return run_export(*options, after_dashes); }};

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "callchain/export.h"
 #include "cli/diff_text.h"
 #include "cli/terminal.h"
 #include "formats/chromium.h"
@@ -11,7 +12,6 @@
 #include "formats/hot.h"
 #include "formats/pprof.h"
 #include "formats/speedscope.h"
-#include "callchain/export.h"
 #include "viewer/page.h"
 
 namespace clrscope::cli {
@@ -70,7 +70,8 @@ Expected<> write_export(const Selection& selection, formats::Format format, cons
     if (format == formats::Format::pprof) return write_pprof(selection, output);
     auto lines = open_lines(profile, output);
     if (!lines) return fail(lines.error());
-    if (format == formats::Format::html) return viewer::write_page(profile, selection.metric, std::move(*lines), export_notes(selection));
+    if (format == formats::Format::html)
+        return viewer::write_page(profile, selection.metric, std::move(*lines), export_notes(selection));
     const std::map<formats::Format, decltype(&formats::write_folded)> writers{
         {formats::Format::folded, formats::write_folded},
         {formats::Format::speedscope, formats::write_speedscope},
@@ -84,10 +85,14 @@ Expected<> export_difference(const Comparison& comparison, const std::string& ou
     const auto& [before, after, difference] = comparison;
     std::vector<viewer::MethodChange> changes;
     changes.reserve(difference.methods.size());
-    for (const analysis::Change& each : difference.methods) changes.push_back({each.name, each.before, each.after, each.is_noise()});
-    auto lines = check_inputs_survive(before.profile, {output}).and_then([&] { return open_lines(comparison.after.profile, output); });
+    for (const analysis::Change& each : difference.methods)
+        changes.push_back({each.name, each.before, each.after, each.is_noise()});
+    auto lines = check_inputs_survive(before.profile, {output}).and_then([&] {
+        return open_lines(comparison.after.profile, output);
+    });
     if (!lines) return fail(lines.error());
-    return viewer::write_diff_page(before.profile, after.profile, before.metric, changes, std::move(*lines), comparison.notes());
+    return viewer::write_diff_page(before.profile, after.profile, before.metric, changes, std::move(*lines),
+                                   comparison.notes());
 }
 
 Expected<bool> is_export_path(const std::string& output) {

@@ -133,7 +133,8 @@ Notes export_notes(const Selection& selection) {
     for (const profile::Process& process : selection.profile.processes) {
         if (!process.is_selected) names.insert(process_label(process));
     }
-    if (!names.empty()) notes.push_back("Left out: " + short_list(names) + ". Choose others with --process or --all-processes.");
+    if (!names.empty())
+        notes.push_back("Left out: " + short_list(names) + ". Choose others with --process or --all-processes.");
     return notes;
 }
 

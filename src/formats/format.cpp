@@ -25,7 +25,8 @@ constexpr std::array<KnownFormat, 7> known_formats{{
 }};
 
 constexpr const char* writable_formats =
-    "The formats are html (.html), folded (.folded), speedscope (.speedscope.json), chromium (.trace.json), pprof (.pb.gz), "
+    "The formats are html (.html), folded (.folded), speedscope (.speedscope.json), chromium (.trace.json), pprof "
+    "(.pb.gz), "
     "callchain (.callchain.json) and hot (a folder).";
 
 const KnownFormat* known_by_ending(std::string_view path) {

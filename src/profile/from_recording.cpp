@@ -41,12 +41,15 @@ Expected<> add_recording(Profile& profile, const std::string& path, const InputF
     std::map<uint32_t, ProcessImport> imports;
     size_t definition_bytes = 0;
     bool within_limits = true;
-    const auto outcome = recording::read_recording(path, [&](uint32_t process, const recording::Record& record) {
-        if (!within_limits) return;
-        ProcessImport& import = imports.try_emplace(process, profile, definition_bytes).first->second;
-        std::visit([&](const auto& each) { import.add(each); }, record);
-        within_limits = import.is_within_limits();
-    }, on_read);
+    const auto outcome = recording::read_recording(
+        path,
+        [&](uint32_t process, const recording::Record& record) {
+            if (!within_limits) return;
+            ProcessImport& import = imports.try_emplace(process, profile, definition_bytes).first->second;
+            std::visit([&](const auto& each) { import.add(each); }, record);
+            within_limits = import.is_within_limits();
+        },
+        on_read);
     if (!outcome) return fail(outcome.error());
     const recording::TracingRecord* tracing = nullptr;
     for (auto& [process, import] : imports) {

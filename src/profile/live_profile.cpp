@@ -9,7 +9,8 @@ void LiveProfile::add(uint32_t process, const recording::Record& record) {
     const size_t sample = profile_.samples().size();
     std::visit([&](const auto& each) { import.add(each); }, record);
     is_within_limits_ = import.is_within_limits();
-    if (Process& own = profile_.processes[import.process_index()]; std::holds_alternative<recording::UsageRecord>(record)) {
+    if (Process& own = profile_.processes[import.process_index()];
+        std::holds_alternative<recording::UsageRecord>(record)) {
         own.sampled_until_usage = own.sampled;
     }
     if (sample < profile_.samples().size())

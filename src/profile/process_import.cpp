@@ -157,8 +157,7 @@ void ProcessImport::name_native_functions(symbols::SymbolFiles& files) {
 
 void ProcessImport::add_to_path(const recording::SampleRecord& record) {
     reach(record.time);
-    const auto [entry, is_new] =
-        path_indexes_.try_emplace(uint64_t{record.thread} << 32 | record.stack, paths_.size());
+    const auto [entry, is_new] = path_indexes_.try_emplace(uint64_t{record.thread} << 32 | record.stack, paths_.size());
     if (is_new) paths_.push_back({threads_[record.thread], record.stack});
     within_limits_ = paths_.size() <= most_samples;
     TracedPath& path = paths_[entry->second];
@@ -172,8 +171,7 @@ void ProcessImport::count_last_function() {
     const auto& [kind, name, glob_name, module, name_space, type, declaration] = profile_.functions.back();
     definition_bytes_ +=
         sizeof(Function) + name.size() + glob_name.size() + module.size() + name_space.size() + type.size();
-    definition_bytes_ +=
-        bytes_in(declaration.types) + declaration.method.size() + bytes_in(declaration.type_arguments);
+    definition_bytes_ += bytes_in(declaration.types) + declaration.method.size() + bytes_in(declaration.type_arguments);
 }
 
 int64_t ProcessImport::reach(recording::Time time) {

@@ -1,14 +1,13 @@
-// The differential flame graph, for stacks and verdicts that are written out here.
+// The differential flame graph, for stacks that are written out here.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
 import { useBrowser } from "./browser.js";
-import { run, saved, scratchPath } from "./tool.js";
+import { clrscope, saved, scratchPath } from "./tool.js";
 
-const before = saved(".folded", "Main;Gone 30\nMain;Shrinks 40\nMain;Grows 10\nMain;Wobbles 20\n");
+const before = saved(".folded", "Main;Gone 30\nMain;Shrinks 48\nMain;Grows 10\nMain;Wobbles 20\n");
 const after = saved(".folded", "Main;Grows 55\nMain;Wobbles 22\nMain;Shrinks 20\nMain;New 3\n");
-const changes = saved(".txt", "Wobbles 20 22 1\nGone 30 0 0\nGrows 10 55 0\nNew 0 3 1\nShrinks 40 20 0\n");
 const difference = scratchPath(".html");
-run("tests/unit/viewer/diff_page", before, after, changes, difference);
+clrscope("diff", before, after, "--ignore", "<A>", "-o", difference);
 
 async function hueAt(reader, share, row) {
     const [red, , blue] = await reader.colourAt(share, row);
@@ -59,7 +58,7 @@ describe("a page of differences", () => {
         "shows the notes that it is given",
         reading(async (reader) => {
             await reader.open(difference);
-            assert.equal(await reader.text("#notes"), "<A note>");
+            assert.match(await reader.text("#notes"), /^OLD: --ignore '<A>' matches no/);
         }),
     );
 
@@ -70,7 +69,7 @@ describe("a page of differences", () => {
             assert.deepEqual(await reader.methods(), [
                 ["Grows", 10, 55, 45],
                 ["Gone", 30, 0, -30],
-                ["Shrinks", 40, 20, -20],
+                ["Shrinks", 48, 20, -28],
                 ["New", 0, 3, 3],
                 ["Wobbles", 20, 22, 2],
             ]);

@@ -14,12 +14,11 @@ export const dotnet = join(root, ".deps/dotnet-10/dotnet");
 export const program = (path) => join(root, "build/programs", path);
 export const scratchPath = (ending) => join(folder, `file-${++fileCount}${ending}`);
 
-export function run(executable, ...words) {
+export function clrscope(...words) {
     const options = { cwd: folder, env: { ...process.env, TMPDIR: folder }, stdio: "pipe", maxBuffer: 1 << 28 };
-    return execFileSync(join(root, "build", executable), words.map(String), options).toString();
+    return execFileSync(join(root, "build/bin/clrscope"), words.map(String), options).toString();
 }
 
-export const clrscope = (...words) => run("bin/clrscope", ...words);
 export const report = (...words) => JSON.parse(clrscope("report", "--json", "--top", 0, ...words));
 
 export function saved(ending, bytes) {

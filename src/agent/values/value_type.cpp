@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 #include <map>
+#include <ranges>
 #include <string_view>
 
 #include "metadata/generated_name.h"

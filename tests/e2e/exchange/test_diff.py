@@ -78,6 +78,15 @@ def test_wrong_usage(diff, options, cause):
     assert_error(diff(*options), cause, code=2)
 
 
+def test_the_page_of_a_real_difference_is_written_and_spares_its_inputs(workspace, real):
+    page = workspace.folder / "diff.html"
+    real.text("diff", real.path, "-o", page)
+    assert page.read_text().lower().startswith("<!doctype html>")
+    (workspace.folder / "old.html").write_text(OLD)
+    (workspace.folder / "new.folded").write_text(NEW)
+    assert_error(workspace.clrscope("diff", "old.html", "new.folded", "-o", "old.html"), "would overwrite", code=2)
+
+
 def test_a_recording_does_not_differ_from_itself_or_its_export(real):
     assert "No method changed" in real.text("diff", real.path, "--fail-above", 0)
     path = real.workspace.new_path(".speedscope.json")

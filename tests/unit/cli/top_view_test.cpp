@@ -17,7 +17,8 @@ protected:
     }
 
     void show() {
-        view.show(TopSnapshot::of(formats::load_profile({recording.save(folder / "a.clrscope")}).value(), 200 * fixtures::ms));
+        view.show(TopSnapshot::of(formats::load_profile({recording.save(folder / "a.clrscope")}).value(),
+                                  200 * fixtures::ms));
     }
 
     std::string selected_after(const std::string& keys, size_t height = 20) {
