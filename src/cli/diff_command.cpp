@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <memory>
 
 #include "cli/command.h"
@@ -26,21 +27,18 @@ struct DiffOptions {
     bool json = false;
 };
 
-// Without --by, each has its own default.
-Expected<> agree_on_metric(Selection& before, Selection& after) {
+// Without --by, each has its own default. None is guessed at: folded stacks may hold nanoseconds as their samples.
+Expected<> check_same_metric(const Selection& before, const Selection& after) {
     if (before.metric == after.metric) return {};
-    for (const profile::Metric metric : before.profile.metrics()) {
-        if (!after.profile.has(metric)) continue;
-        for (Selection* const side : {&before, &after}) {
-            side->metric = metric;
-            side->total = side->profile.total(metric);
-        }
-        return {};
-    }
+    const std::vector<profile::Metric> before_metrics = before.profile.metrics();
+    const auto common = std::ranges::find_first_of(before_metrics, after.profile.metrics());
     return fail(
         fmt::format("{} measures {} and {} measures {}, so they cannot be compared", before.profile.sources[0].path,
                     name_of(before.metric), after.profile.sources[0].path, name_of(after.metric)),
-        "Give two files that were made in the same way.");
+        common == before_metrics.end()
+            ? "Give two files that were made in the same way."
+            : fmt::format("If both really hold {0}, give --by {0}. An export holds cpu, unless it was given that too.",
+                          name_of(*common)));
 }
 
 Expected<> check_gate(const Comparison& comparison, double percent) {
@@ -84,7 +82,7 @@ Expected<int> run_diff(const DiffOptions& options, const Arguments& after_dashes
     if (!before) return fail(before.error());
     auto after = options.selection.load({files[1]});
     if (!after) return fail(after.error());
-    return agree_on_metric(*before, *after).and_then([&] { return compare(options, {*before, *after}); }).map([] {
+    return check_same_metric(*before, *after).and_then([&] { return compare(options, {*before, *after}); }).map([] {
         return 0;
     });
 }
@@ -101,8 +99,12 @@ Command add_diff_command(CLI::App& app) {
         .add_option("--fail-above", options->fail_above,
                     "Exit with 1 if a method grew, beyond noise, by over this much of OLD's total")
         ->type_name("PERCENT")
-        ->transform(
-            [](const std::string& text) { return text.ends_with('%') ? text.substr(0, text.size() - 1) : text; });
+        ->transform([](std::string text) {
+            if (text.ends_with('%')) text.pop_back();
+            // As from a variable that is not set. It must not turn the gate off.
+            if (text.empty()) throw CLI::ValidationError("give a percentage");
+            return text;
+        });
     parser.add_option("-o,--output", options->output, "Also write a page with a differential flame graph")
         ->type_name("OUT.html");
     parser.add_option("--top", options->top, "How many rows to show each way; 10 by default, and 0 is all")

@@ -16,11 +16,11 @@ namespace {
 using analysis::Change;
 
 // A program that was launched did all its work, however long that took.
-std::optional<int64_t> attached_duration(const profile::Profile& profile) {
+std::optional<int64_t> attached_duration(const Selection& selection) {
     int64_t sum = 0;
-    for (const profile::Process& process : profile.processes) {
+    for (const profile::Process& process : selection.profile.processes) {
         if (!process.identity.attached) return std::nullopt;
-        sum += process.duration_ns;
+        sum += std::min(process.duration_ns, selection.to_ns.value_or(INT64_MAX));
     }
     return sum == 0 ? std::nullopt : std::optional(sum);
 }
@@ -62,10 +62,11 @@ Notes Comparison::notes() const {
     for (const auto& [side, selection] : {std::pair("OLD: ", &before), {"NEW: ", &after}}) {
         for (const std::string& note : export_notes(*selection)) all.push_back(side + note);
     }
-    const auto old_ns = attached_duration(before.profile), new_ns = attached_duration(after.profile);
+    const auto old_ns = attached_duration(before), new_ns = attached_duration(after);
     if (old_ns && new_ns && std::abs(*old_ns - *new_ns) > *old_ns / 10) {
-        all.push_back(fmt::format("OLD was recorded for {} and NEW for {}. Compare equal times with --to.",
-                                  time_text(*old_ns), time_text(*new_ns)));
+        all.push_back(fmt::format(
+            "OLD was recorded for {} and NEW for {}. Record for equal times, or cut samples short with --to.",
+            time_text(*old_ns), time_text(*new_ns)));
     }
     return all;
 }

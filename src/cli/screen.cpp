@@ -13,7 +13,8 @@ namespace clrscope::cli {
 namespace {
 
 // target::Signals makes the usual ones end the session. These would end the process.
-constexpr std::array deadly_signals{SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
+constexpr std::array deadly_signals{SIGSEGV, SIGBUS,  SIGABRT, SIGFPE,  SIGILL,  SIGALRM,
+                                    SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ, SIGTRAP, SIGSYS};
 
 void restore_and_die(int signal) {
     endwin();
@@ -28,6 +29,12 @@ void on_deadly_signals(void (*handler)(int)) {
 }
 
 }  // namespace
+
+TerminalModes::TerminalModes() : is_terminal_(tcgetattr(STDOUT_FILENO, &modes_) == 0) {}
+
+TerminalModes::~TerminalModes() {
+    if (is_terminal_) tcsetattr(STDOUT_FILENO, TCSANOW, &modes_);
+}
 
 std::unique_ptr<Screen> Screen::open() {
     if (isatty(STDOUT_FILENO) == 0) return nullptr;

@@ -1,6 +1,8 @@
 // The whole terminal, for as long as this lives.
 #pragma once
 
+#include <termios.h>
+
 #include <cstdio>
 #include <memory>
 #include <optional>
@@ -10,6 +12,19 @@
 struct screen;
 
 namespace clrscope::cli {
+
+// Puts the terminal's modes back when it goes. At its exit, a .NET program restores those that it found, which may be
+// the screen's.
+class TerminalModes {
+public:
+    TerminalModes();
+    TerminalModes(const TerminalModes&) = delete;
+    ~TerminalModes();
+
+private:
+    termios modes_{};
+    bool is_terminal_;
+};
 
 class Screen {
 public:

@@ -19,6 +19,7 @@ Expected<Selection> load_selection(const SelectionRequest& request) {
     auto misses = apply_filter(selection.profile, request.filter);
     if (!misses) return fail(misses.error());
     selection.misses = std::move(*misses);
+    selection.to_ns = request.filter.to_ns;
     selection.total = selection.profile.total(*metric);
     return selection;
 }

@@ -22,6 +22,7 @@ struct Selection {
     uint64_t unfiltered_total = 0;
     bool had_samples = false;  // before filtering
     std::vector<profile::Miss> misses;
+    std::optional<int64_t> to_ns;
 };
 
 Expected<Selection> load_selection(const SelectionRequest& request);

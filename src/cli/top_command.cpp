@@ -48,6 +48,7 @@ public:
     }
 
     Expected<int> launch(const Arguments& command) {
+        const TerminalModes modes;
         target::Signals signals;
         auto output = open_output(program_name(command), 0);
         auto launch = output

@@ -40,9 +40,9 @@ public:
     // Lines may straddle the pieces of `text`.
     Expected<> add_text(std::string_view text) {
         if (text.find('\0') != std::string_view::npos) {
-            return fail(
-                path_ + " is neither a clrscope recording nor folded stacks in UTF-8",
-                "Give a .clrscope file. If it is folded stacks in UTF-16 or compressed, save it as UTF-8 text.");
+            return fail(path_ + " is neither a clrscope recording nor text in UTF-8",
+                        "Give a .clrscope file. If it is folded stacks or JSON in UTF-16 or compressed, save it as "
+                        "UTF-8 text.");
         }
         for (const char byte : text) {
             const bool ends_crlf = std::exchange(after_return_, byte == '\r') && byte == '\n';

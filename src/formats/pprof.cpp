@@ -149,7 +149,7 @@ Expected<std::string> pprof_of(const profile::Profile& profile, profile::Metric 
     }
     constexpr int gzip_window_bits = 15 + 16, usual_memory = 8;
     z_stream stream{};
-    deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, gzip_window_bits, usual_memory, Z_DEFAULT_STRATEGY);
+    deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, gzip_window_bits, usual_memory, Z_DEFAULT_STRATEGY);
     std::string packed(deflateBound(&stream, plain.size()), '\0');
     stream.next_in = reinterpret_cast<Bytef*>(plain.data());
     stream.avail_in = plain.size();

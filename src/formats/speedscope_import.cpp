@@ -67,6 +67,10 @@ Expected<> add_stacks(profile::Profile& profile, const std::string& path, const 
         stacks[each] = shown ? index.find_or_add({stacks[parent], *shown}) : stacks[parent];
         if (file.values[each] > profile::largest_total) return fail(profile::past_limits(path));
         const auto value = static_cast<uint64_t>(std::llround(file.values[each]));
+        if (!is_time && std::abs(file.values[each] - value) > 1e-6) {
+            return fail(path + " has weights that are neither times nor whole numbers",
+                        "If they are times, set each profile's \"unit\".");
+        }
         if (value == 0 || stacks[each] == profile::empty_stack) continue;
         const profile::Sample sample{.stack = stacks[each]};
         const bool is_added =

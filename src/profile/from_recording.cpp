@@ -1,6 +1,8 @@
 // Adds a recording file to a Profile.
 #include "profile/from_recording.h"
 
+#include <filesystem>
+
 #include "profile/process_import.h"
 #include "recording/reader.h"
 
@@ -38,6 +40,11 @@ std::vector<Metric> metrics_of(const recording::TracingRecord* tracing) {
 
 Expected<> add_recording(Profile& profile, const std::string& path, const InputFile::OnRead& on_read) {
     const size_t first_sample = profile.samples().size();
+    constexpr size_t usual_bytes_a_sample = 4;
+    std::error_code has_no_size;
+    if (const size_t size = std::filesystem::file_size(path, has_no_size); !has_no_size && first_sample == 0) {
+        profile.expect_samples(size / usual_bytes_a_sample);
+    }
     std::map<uint32_t, ProcessImport> imports;
     size_t definition_bytes = 0;
     bool within_limits = true;

@@ -84,6 +84,7 @@ bool Profile::admit(Sample sample, uint64_t amount) {
 void Profile::store_for_last_sample(Metric metric, uint64_t amount) {
     if (amount == usual_value(metric)) return;
     auto& column = columns_[static_cast<size_t>(metric)];
+    if (column.empty()) column.reserve(samples_.capacity());
     column.resize(samples_.size() - 1, usual_value(metric));
     column.push_back(amount);
 }

@@ -1,6 +1,7 @@
 // The one model that every input becomes. Inputs are merged by adding them to the same Profile.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -136,6 +137,8 @@ public:
 
     const std::vector<Sample>& samples() const { return samples_; }
     void set_stack(size_t sample, Index stack) { samples_[sample].stack = stack; }
+    // Spares the copying as they grow. Room that is never used costs no memory.
+    void expect_samples(size_t count) { samples_.reserve(std::min(samples_.size() + count, most_samples)); }
     // Each returns false, and adds nothing, past the limits above.
     bool add_cpu_sample(Sample sample, uint64_t user_ns, uint64_t kernel_ns);
     bool add_counted_sample(Sample sample, uint64_t count);

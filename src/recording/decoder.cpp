@@ -3,19 +3,6 @@
 
 namespace clrscope::recording {
 
-uint64_t Decoder::take_number(Bytes& input) {
-    uint64_t number = 0;
-    for (unsigned shift = 0; shift < 64 && !input.empty(); shift += 7) {
-        const uint8_t byte = input.front();
-        input = input.subspan(1);
-        if (shift == 63 && byte > 1) break;
-        number |= uint64_t{byte & 0x7fU} << shift;
-        if (byte < 0x80) return number;
-    }
-    malformed_ = true;
-    return 0;
-}
-
 Bytes Decoder::take_sized(Bytes& input) {
     const uint64_t size = take_number(input);
     if (size > input.size()) {

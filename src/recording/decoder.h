@@ -1,6 +1,7 @@
 // Turns untrusted bytes back into records.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -92,7 +93,22 @@ private:
 
     void take(Bytes& input, Time& time);
     void take(Bytes& input, std::string& text);
-    uint64_t take_number(Bytes& input);
+    // Inline, as a large recording has a hundred million.
+    [[gnu::always_inline]] uint64_t take_number(Bytes& input) {
+        uint64_t number = 0;
+        for (size_t index = 0, most = std::min<size_t>(input.size(), 10); index < most; ++index) {
+            const uint8_t byte = input[index];
+            if (index == 9 && byte > 1) break;
+            number |= uint64_t{byte & 0x7fU} << 7 * index;
+            if (byte >= 0x80) continue;
+            input = input.subspan(index + 1);
+            return number;
+        }
+        input = {};
+        malformed_ = true;
+        return 0;
+    }
+
     Bytes take_sized(Bytes& input);
     // False if there is no room.
     bool add_string(Bytes text);

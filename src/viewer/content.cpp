@@ -102,9 +102,11 @@ void add_cells(const Profile& profile, const std::vector<Placed>& placed, Conten
     for (size_t i = 0; i < placed.size(); ++i) {
         if (opens_cell(i)) content.cells.push_back(placed[i].cell(step));
     }
+    // The page adds these two up for `cpu`.
+    const bool has_parts = profile.has(Metric::user);
     for (const Metric metric : profile.metrics()) {
         auto& values = content.columns.emplace_back(Column{std::string(name_of(metric)), unit_of(metric)}).values;
-        for (size_t i = 0; metric != Metric::cpu && i < placed.size(); ++i) {
+        for (size_t i = 0; !(metric == Metric::cpu && has_parts) && i < placed.size(); ++i) {
             if (opens_cell(i)) values.push_back(0);
             values.back() += profile.value(metric, placed[i].sample);
         }

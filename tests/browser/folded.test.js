@@ -310,3 +310,18 @@ describe("a page of folded stacks", () => {
         }),
     );
 });
+
+describe("a page of a speedscope file", () => {
+    it(
+        "has its times",
+        useBrowser()(async (reader) => {
+            const profiles = [{ unit: "milliseconds", samples: [[0, 1], [0]], weights: [3, 2] }];
+            const file = JSON.stringify({ shared: { frames: [{ name: "a" }, { name: "b" }] }, profiles });
+            await reader.open(exported(saved(".json", file)));
+            assert.deepEqual(await reader.methods(), [
+                ["b", 3e6, 3e6],
+                ["a", 2e6, 5e6],
+            ]);
+        }),
+    );
+});

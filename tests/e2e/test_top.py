@@ -13,6 +13,7 @@ from testbed.waiting import wait_until
 
 BURN = "Scenarios.Burn.Steps(int)"
 ENTER_SCREEN, LEAVE_SCREEN, HIDE_CURSOR, SHOW_CURSOR = "\x1b[?1049h", "\x1b[?1049l", "\x1b[?25l", "\x1b[?25h"
+MODES = r"(?:[0-9a-f]+:){20,}[0-9a-f]+"  # as stty -g prints them
 # The emulator lacks xterm's ways to repeat a character and to scroll.
 LINUX = {"TERM": "linux"}
 
@@ -71,9 +72,18 @@ def test_the_terminal_is_restored_at_any_end(workspace, end):
     else:
         workspace.output_of("sh", "-c", f"kill -{int(end)} {shell.descendants()[0]}")
     sent = shell.succeed().stdout
-    before, after = re.findall(r"(?:[0-9a-f]+:){20,}[0-9a-f]+", sent)
+    before, after = re.findall(MODES, sent)
     assert before == after
     assert sent.rindex(LEAVE_SCREEN) > sent.rindex(ENTER_SCREEN) and sent.rindex(SHOW_CURSOR) > sent.rindex(HIDE_CURSOR)
+
+
+def test_the_terminal_is_restored_after_a_launched_program_that_reads_it(workspace):
+    top = (workspace.tool, "top", "-d", "1s", "--", *NEWEST.traced("Choices").gated().command)
+    shell = workspace.start("sh", "-c", 'trap : INT; stty -g; "$@"; stty -g', "sh", *top, columns=100)
+    wait_until(lambda: "runs on" in shell.stdout and "ready" in shell.stdout, "the end of the view")
+    shell.send("\x03")
+    before, after = re.findall(MODES, shell.succeed().stdout)
+    assert before == after
 
 
 def test_a_pipe_gets_plain_snapshots_of_the_window_and_the_file_gets_all(workspace):

@@ -71,6 +71,7 @@ def test_two_samplings_of_one_program_differ_by_noise(workspace, diff):
         (["third"], "two files"),
         (["-o", "a.txt"], ".html"),
         (["--fail-above", "-1"], "from 0"),
+        (["--fail-above", ""], "give a percentage"),
         (["--top", "-1"], "top"),
     ],
 )
@@ -95,6 +96,11 @@ def test_a_recording_does_not_differ_from_itself_or_its_export(real):
         assert "No method changed" in real.text("diff", path)
     else:
         assert_error(real.workspace.clrscope("diff", real.path, path), "cannot be compared")
+
+
+def test_exported_nanoseconds_are_not_taken_for_samples(workspace, real):
+    real.text("export", "-o", workspace.folder / "base.folded")
+    assert_error(workspace.clrscope("diff", "base.folded", real.path, "--fail-above", 5), "cannot be compared")
 
 
 def test_more_work_on_coreclr_is_found_by_its_cpu_time(workspace):

@@ -60,6 +60,7 @@ def test_every_way_to_save_it_gives_the_same_stacks(workspace, content):
         (file_of(SAMPLED | {"unit": "years"}), "has a unit"),
         (file_of(SAMPLED | {"weights": [1e300] * 4}), "past a limit"),
         (file_of(SAMPLED, SAMPLED | {"unit": "none"}), "one has times, and one counts"),
+        (file_of(SAMPLED | {"unit": "none"}), "neither times nor whole numbers"),
         (file_of(evented(("X", 0, 0))), "events[0] needs"),
         (b'{"a":' + b"[" * 1_000_000, "parse error"),
         (json.dumps(file_of(SAMPLED)).encode("utf-16"), "UTF-8"),
