@@ -90,7 +90,16 @@ def _slowdown(rounds: int) -> Table:
 def _one_call(rounds: int) -> Table:
     with Workspace() as workspace:
         plain = MONO.traced("Calling").command
-        traced = (workspace.tool, "trace", "-o", "trace.clrscope", "--include", "Traced.Calling.Empty", "--", *plain)
+        traced: tuple[Argument, ...] = (
+            workspace.tool,
+            "trace",
+            "-o",
+            "trace.clrscope",
+            "--include",
+            "Traced.Calling.Empty",
+            "--",
+            *plain,
+        )
         turns = []
         for _ in range(rounds):
             alone = _result(workspace, *plain)
@@ -114,7 +123,10 @@ def _mcs(quick: bool) -> Table:
             workspace.output_of(*launcher, "mcs", "-target:library", "Ledger.cs")
             return time.monotonic() - start
 
-        launchers = [(), *((workspace.tool, verb, "-o", "mcs.clrscope", "--") for verb in ("record", "trace"))]
+        launchers: list[tuple[Argument, ...]] = [
+            (),
+            *((workspace.tool, verb, "-o", "mcs.clrscope", "--") for verb in ("record", "trace")),
+        ]
         turns = [[seconds(*launcher) for launcher in launchers] for _ in range(rounds)]
     row = [f"{fmean(column):.2f} s" for column in zip(*turns)]
     return Table(f"`mcs` on {classes:,} classes; the mean of {rounds} turns:", ["alone", "recorded", "traced"], [row])

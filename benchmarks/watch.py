@@ -29,7 +29,7 @@ def _dropped_call(rounds: int) -> Table:
     with Workspace() as workspace:
 
         def added_ns(program: Program, options: tuple[Argument, ...]) -> float:
-            watcher = (workspace.tool, "watch", "*.Charge", "-o", "calls.txt", *options, "--")
+            watcher: tuple[Argument, ...] = (workspace.tool, "watch", "*.Charge", "-o", "calls.txt", *options, "--")
             watched, alone = (json.loads(workspace.output_of(*by, *program.command))["result"] for by in (watcher, ()))
             return float(watched - alone)
 
@@ -47,7 +47,17 @@ def _moving(calls: int) -> Table:
     for label, program in (("CoreCLR", NEWEST.traced("Moving")), ("Mono", MONO.traced("Moving"))):
         with Workspace() as workspace:
             path = workspace.folder / "calls.json"
-            options = ("--json", "-o", path, "--rate", 1_000_000, "--depth", 3, "--", *program.command)
+            options: tuple[Argument, ...] = (
+                "--json",
+                "-o",
+                path,
+                "--rate",
+                1_000_000,
+                "--depth",
+                3,
+                "--",
+                *program.command,
+            )
             watcher = workspace.clrscope("watch", "*.Moving.Check", *options, variables={"CALLS": str(calls)})
             while watcher.running:
                 time.sleep(0.5)
