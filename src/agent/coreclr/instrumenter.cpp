@@ -98,13 +98,29 @@ Expected<> Instrumenter::start(std::shared_ptr<Selection> selection, const std::
     selection_ = std::move(selection);
     if (selection_ && !selection_->watch()) set_dynamic_method_selection(selection_);
 
+    hold_inlining_if_needed();
+    catch_up(lock, should_end);
+    holds_inlining_ = false;
+    return {};
+}
+
+// .NET 8 deadlocks if a method's ReJIT is requested while the JIT is inlining it (dotnet/runtime#97771).
+void Instrumenter::hold_inlining_if_needed() {
+    const bool is_attached = !can_edit_at_first_jit_;
+    if (!selection_ || !is_attached || profiler_.runtime().get_runtime_information()->major != 8) return;
+    holds_inlining_ = true;
+    // Nothing tells when those that began before the agent listened are done.
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+}
+
+void Instrumenter::catch_up(std::unique_lock<std::mutex>& lock, const std::function<bool()>& should_end) {
     std::vector<ModuleId> loaded;
     if (const auto modules = profiler_.runtime().enum_modules()) loaded.assign(modules->begin(), modules->end());
     waiting_.insert(loaded.begin(), loaded.end());
     // In the runtime's order, where the core library is first. Between two, the program may load and unload others.
     is_catching_up_ = true;
     for (const ModuleId id : loaded) {
-        if (should_end()) return {};
+        if (should_end()) return;
         if (waiting_.contains(id)) take_up(id, false);
         lock.unlock();
         std::this_thread::yield();
@@ -112,7 +128,6 @@ Expected<> Instrumenter::start(std::shared_ptr<Selection> selection, const std::
     }
     is_catching_up_ = false;
     for (const ModuleId id : std::set(waiting_)) take_up(id, false);
-    return {};
 }
 
 void Instrumenter::stop(bool restores_code) {

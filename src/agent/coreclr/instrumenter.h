@@ -2,6 +2,7 @@
 // the managed API in the ClrScope assembly.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -23,6 +24,7 @@ public:
     // The profiler's callbacks.
     void module_loaded(ModuleId id);
     void module_unloading(ModuleId id);
+    bool allows_inlining() const { return !holds_inlining_; }
     il::Outcome<> edit(MethodEditor& method);
     void not_rewritten(ModuleMethod method, const il::Problem& problem);
 
@@ -30,12 +32,15 @@ private:
     struct Module;
 
     Status listen_for(EventMask events) const;
+    void hold_inlining_if_needed();
+    void catch_up(std::unique_lock<std::mutex>& lock, const std::function<bool()>& should_end);
     void take_up(ModuleId id, bool is_loading);
     std::vector<uint32_t> precompiled_inliners_in(ModuleId id) const;
     void request_edits(ModuleId id, const std::shared_ptr<Module>& module);
     std::shared_ptr<Module> find(ModuleId id) const;
 
     RewritingProfiler& profiler_;
+    std::atomic<bool> holds_inlining_ = false;
 
     // Held while a module is looked into, so that it cannot unload meanwhile.
     std::mutex choosing_;

@@ -53,6 +53,11 @@ public:
         return ok;
     }
 
+    Result<bool> jit_inlining(FunctionId caller, FunctionId callee) override {
+        if (!parts_->adapter.instrumenter().allows_inlining()) return false;
+        return RewritingProfiler::jit_inlining(caller, callee);
+    }
+
     Status module_unload_started(ModuleId module) override {
         parts_->adapter.instrumenter().module_unloading(module);
         parts_->adapter.type_source().module_unloading();
