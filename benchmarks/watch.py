@@ -15,7 +15,7 @@ from testbed.workspace import Workspace
 
 
 def run(quick: bool) -> list[Table]:
-    return [_dropped_call(2 if quick else 3), _moving(5_000 if quick else 1_050_000), _server(quick)]
+    return [_dropped_call(2 if quick else 5), _moving(5_000 if quick else 1_050_000), _server(quick)]
 
 
 def _dropped_call(rounds: int) -> Table:
