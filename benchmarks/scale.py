@@ -33,13 +33,16 @@ def run(quick: bool) -> list[Table]:
         ]
         rows.append([label, *(judged(figure, is_met, has_target) for figure, is_met in figures)])
     header = ["command", "time; target < 3 s", "memory; < 1 GB", "time against a tenth; ≤ 12", "memory likewise"]
-    return [Table(f"{samples:,} samples in {samples // 20:,} distinct stacks; the best of 3:", header, rows)]
+    return [
+        Table(f"{samples:,} samples in {samples // 20:,} distinct stacks; reports at their best of 3:", header, rows)
+    ]
 
 
 def _costs(samples: int) -> dict[str, tuple[float, float]]:
     with Workspace() as workspace:
         workspace.output_of(layout.BUILD / "benchmarks/large_recording", "in.clrscope", samples, samples // 20)
-        return {label: min(_cost(workspace.folder, words) for _ in range(3)) for label, words in COMMANDS.items()}
+        turns = {label: range(3 if label.startswith("`report") else 1) for label in COMMANDS}
+        return {label: min(_cost(workspace.folder, COMMANDS[label]) for _ in turns[label]) for label in COMMANDS}
 
 
 def _cost(folder: Path, arguments: tuple[str, ...]) -> tuple[float, float]:
