@@ -3,7 +3,7 @@
 # It exports only its entry point, and carries its own C++ runtime. So it shares nothing with the program or with
 # another profiler, and has none of the unique symbols that would keep it from being unloaded.
 
-# clrscope_add_profiler(NAME SOURCE... [EXPORTS SYMBOL...]) makes libNAME.so, for CoreCLR.
+# clrscope_add_profiler(NAME SOURCE... [EXPORTS SYMBOL...]) makes libNAME.so or NAME.dll, for CoreCLR.
 function(clrscope_add_profiler name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" EXPORTS)
     add_library(${name} MODULE ${arg_UNPARSED_ARGUMENTS})
@@ -21,10 +21,16 @@ function(clrscope_add_mono_profiler name)
 endfunction()
 
 function(_clrscope_export_only target)
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    if(WIN32)
+        # A DLL exports only what its source marks.
+        set_target_properties(${target} PROPERTIES PREFIX "")
+        target_link_options(${target} PRIVATE $<$<BOOL:${MINGW}>:-static LINKER:--gc-sections>)
+        return()
+    endif()
     set(exports ${CMAKE_CURRENT_BINARY_DIR}/${target}.exports)
     file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: ${ARGN}; local: *; };\n")
-    set_target_properties(${target} PROPERTIES
-        CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON LINK_DEPENDS ${exports})
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
     # defs: the runtime binds functions lazily, so a missing one would end the program at its first call.
     target_link_options(${target} PRIVATE
         -static-libstdc++ -static-libgcc LINKER:--version-script=${exports},--gc-sections,--as-needed,-z,defs)

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# The runtimes and programs that tests/ports runs on another kind of Linux.
+# The runtimes and programs that the tests of other targets run.
 
-# install_port_runtime RID VERSION COMPILER... lays out .deps/RID/dotnet-MAJOR, with a `dotnet` that COMPILER builds.
-install_port_runtime() {
+# unpack_runtime RID VERSION HOSTFXR lays out .deps/RID/dotnet-MAJOR, but for the `dotnet` command.
+unpack_runtime() {
     local rid=$1 version=$2
     # shellcheck disable=SC2154 # setup.sh sets it
     local home=$deps/$rid/dotnet-${version%%.*} staging=$deps/$rid/staging
@@ -16,11 +16,16 @@ install_port_runtime() {
         mkdir -p "$staging/home/$framework"
         find "$staging/packs/microsoft.netcore.app.runtime.$rid/$version/runtimes" -type f \
             -exec mv --target-directory "$staging/home/$framework" {} +
-        mv "$staging/home/$framework/libhostfxr.so" "$staging/home"
+        mv "$staging/home/$framework/$3" "$staging/home"
         mv "$staging/home" "$home"
         rm -rf "$staging"
     fi
-    "${@:3}" -O2 -Wall -Wextra -Werror -o "$home/dotnet" tests/ports/native/dotnet.c
+}
+
+# install_port_runtime RID VERSION COMPILER... is for a kind of Linux. COMPILER builds its `dotnet`.
+install_port_runtime() {
+    unpack_runtime "$1" "$2" libhostfxr.so
+    "${@:3}" -O2 -Wall -Wextra -Werror -o "$deps/$1/dotnet-${2%%.*}/dotnet" tests/ports/native/dotnet.c
 }
 
 # build_port_programs RID COMPILER... copies the managed test programs, and compiles their native half for RID.

@@ -44,7 +44,9 @@ add_custom_target(agents DEPENDS ${agents})
 foreach(agent IN LISTS agents)
     # now: binding a symbol lazily, in a signal handler, would take the loader's lock and kilobytes of stack.
     # nodelete: CoreCLR unloads a profiler at shutdown, while the agent's thread still runs its code.
-    target_link_options(${agent} PRIVATE LINKER:-z,now,-z,nodelete)
+    if(NOT WIN32)
+        target_link_options(${agent} PRIVATE LINKER:-z,now,-z,nodelete)
+    endif()
     set_target_properties(${agent} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CLRSCOPE_AGENT_FOLDER})
     install(TARGETS ${agent} LIBRARY DESTINATION ${CLRSCOPE_AGENT_FOLDER})
 endforeach()

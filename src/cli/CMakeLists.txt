@@ -1,5 +1,7 @@
-set(CURSES_NEED_WIDE ON)
-find_package(Curses REQUIRED)
+if(NOT WIN32)
+    set(CURSES_NEED_WIDE ON)
+    find_package(Curses REQUIRED)
+endif()
 
 # What the commands print, apart from the argument parser so that tests can link it.
 clrscope_component(cli

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Cross-compiles all of clrscope for x64 Windows, and tests it on the real Windows runtimes under Wine.
+# shellcheck source=scripts/lib/ports.sh
+source scripts/lib/ports.sh
+
+readonly windows_runtimes=(8.0.31 10.0.12)
+readonly windows_compiler=(x86_64-w64-mingw32-gcc-posix -O2 -Wall -Wextra -Werror -static)
+
+prepare_target() {
+    install_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64
+}
+
+build_target() {
+    configure win-x64
+    cmake --build build/win-x64 --parallel "$(nproc)" --target src/all
+    cp build/lib/clrscope/ClrScope.* build/win-x64/lib/clrscope
+}
+
+install_windows_runtimes() {
+    local version
+    install_sdk
+    for version in "${windows_runtimes[@]}"; do
+        unpack_runtime win-x64 "$version" hostfxr.dll
+        "${windows_compiler[@]}" -municode -o "$deps/win-x64/dotnet-${version%%.*}/dotnet.exe" tests/windows/native/dotnet.c
+    done
+}
+
+test_target() {
+    install_windows_runtimes
+    configure win-x64 -DCLRSCOPE_TESTS=ON
+    cmake --build build/win-x64 --parallel "$(nproc)" --target windows_tests
+    /usr/bin/python3 -m pytest tests/windows
+}
