@@ -1,26 +1,19 @@
 // Lets any thread, even in a signal handler, wake one that sleeps.
 #pragma once
 
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <atomic>
-#include <chrono>
-#include <ctime>
+#include "agent/system.h"
 
 namespace clrscope::agent {
 
 class Doorbell {
 public:
     void ring() {
-        if (rung_.exchange(1) == 0) syscall(SYS_futex, &rung_, FUTEX_WAKE_PRIVATE, 1);
+        if (rung_.exchange(1) == 0) wake_sleeper_on(rung_);
     }
 
     // Returns at once if it has rung since the last wait.
     void wait(std::chrono::nanoseconds longest) {
-        const timespec timeout{longest.count() / 1'000'000'000, longest.count() % 1'000'000'000};
-        syscall(SYS_futex, &rung_, FUTEX_WAIT_PRIVATE, 0, &timeout);
+        sleep_on(rung_, longest);
         rung_ = 0;
     }
 

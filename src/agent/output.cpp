@@ -1,13 +1,7 @@
 // Where a recording's records go: to the tool, or straight to a file.
 #include "agent/output.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <filesystem>
-
+#include "base/system_file.h"
 #include "recording/writer.h"
 
 namespace clrscope::agent {
@@ -72,26 +66,25 @@ std::unique_ptr<Output> output_to_tool(channel::Channel channel) {
 }
 
 Expected<std::unique_ptr<Output>> output_to_file(const std::string& pattern) {
-    std::filesystem::path path = channel::expand_output_pattern(pattern, program_name(command_line_of(0)), getpid());
+    const Pid pid = current_process_id();
+    std::string path = channel::expand_output_pattern(pattern, program_name(command_line_of(0)), pid);
     auto writer = recording::Writer::open(path);
     if (!writer) return fail(writer.error());
 
-    // Child processes and restarts inherit the variable that names the file. The lock covers the time while it is
-    // empty.
-    Descriptor claim(open(path.c_str(), O_WRONLY | O_CLOEXEC));
-    const bool is_locked = flock(claim.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (is_locked || lseek(claim.get(), 0, SEEK_END) > 0) {
-        path.replace_filename(path.stem().string() + "-" + std::to_string(getpid()) + path.extension().string());
-        writer = recording::Writer::open(path);
+    // Child processes and restarts inherit the variable that names the file.
+    std::optional<Descriptor> claim = claim_if_empty(path);
+    if (!claim) {
+        const std::string_view name = file_name_of(path);
+        const size_t dot = name.rfind('.');
+        const size_t ending = dot == 0 || dot == std::string_view::npos ? 0 : name.size() - dot;
+        writer = recording::Writer::open(path.insert(path.size() - ending, "-" + std::to_string(pid)));
         if (!writer) return fail(writer.error());
     }
-    return std::make_unique<FileOutput>(std::move(*writer), std::move(claim));
+    return std::make_unique<FileOutput>(std::move(*writer), std::move(claim).value_or(Descriptor()));
 }
 
 void print_failure(const Failure& failure) {
-    const std::string text =
-        "clrscope: " + failure.cause + "\n" + (failure.cure.empty() ? "" : "  " + failure.cure + "\n");
-    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
+    write_to_standard_error("clrscope: " + failure.cause + "\n" + (failure.cure.empty() ? "" : "  " + failure.cure + "\n"));
 }
 
 }  // namespace clrscope::agent

@@ -1,14 +1,9 @@
 // The agent's own threads, which take none of the program's signals and are never sampled.
 #include "agent/own_threads.h"
 
-#include <pthread.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <csignal>
 #include <future>
 
 namespace clrscope::agent {
@@ -23,30 +18,14 @@ void replace_own_thread_id(Pid from, Pid to) {
     }
 }
 
-// A new thread inherits its creator's mask, so there is no moment at which it could take a signal.
-class AllSignalsBlocked {
-public:
-    AllSignalsBlocked() {
-        sigset_t all;
-        sigfillset(&all);
-        pthread_sigmask(SIG_SETMASK, &all, &previous_);
-    }
-    ~AllSignalsBlocked() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
-private:
-    sigset_t previous_{};
-};
-
 }  // namespace
 
 std::thread start_own_thread(const char* name, std::function<void()> body) {
-    std::promise<void> known;
-    const std::future<void> is_known = known.get_future();
-    const AllSignalsBlocked blocked;
-    std::thread thread([name, known = std::move(known), body = std::move(body)]() mutable {
-        pthread_setname_np(pthread_self(), name);
+    const auto known = std::make_shared<std::promise<void>>();
+    const std::future<void> is_known = known->get_future();
+    std::thread thread = start_quiet_thread(name, [known, body = std::move(body)]() mutable {
         replace_own_thread_id(0, current_thread_id());
-        known.set_value();
+        known->set_value();
         try {
             std::exchange(body, nullptr)();
         } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a body reports what it can by itself
@@ -60,7 +39,5 @@ std::thread start_own_thread(const char* name, std::function<void()> body) {
 bool is_own_thread(Pid thread) {
     return std::ranges::any_of(own_thread_ids, [&](const std::atomic<Pid>& own) { return own == thread; });
 }
-
-Pid current_thread_id() { return static_cast<Pid>(syscall(SYS_gettid)); }
 
 }  // namespace clrscope::agent

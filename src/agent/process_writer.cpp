@@ -1,27 +1,15 @@
 // Writes the records that describe the process as a whole.
 #include "agent/process_writer.h"
 
-#include <sched.h>
-#include <unistd.h>
-
-#include "agent/sampling/linux/cpu_clock.h"
 #include "base/duration.h"
 
 namespace clrscope::agent {
-namespace {
-
-uint32_t usable_processors() {
-    cpu_set_t usable;
-    return sched_getaffinity(getpid(), sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 0;
-}
-
-}  // namespace
 
 ProcessWriter::ProcessWriter(recording::Encoder& encoder, const RuntimeAdapter& runtime, bool attached)
     : encoder_(encoder),
       runtime_(runtime),
-      process_{.pid = static_cast<uint32_t>(getpid()),
-               .parent_pid = static_cast<uint32_t>(getppid()),
+      process_{.pid = static_cast<uint32_t>(current_process_id()),
+               .parent_pid = static_cast<uint32_t>(parent_of(0)),
                .command_line = command_line_of(0),
                .platform = CLRSCOPE_RID,
                .processors = usable_processors(),
@@ -29,8 +17,8 @@ ProcessWriter::ProcessWriter(recording::Encoder& encoder, const RuntimeAdapter& 
                .start_unix_ns = unix_time_ns(),
                .agent_version = CLRSCOPE_VERSION},
       start_ns_(monotonic_ns()),
-      process_cpu_at_start_ns_(read_clock(CLOCK_PROCESS_CPUTIME_ID)),
-      own_cpu_at_start_ns_(read_clock(CLOCK_THREAD_CPUTIME_ID)) {
+      process_cpu_at_start_ns_(process_cpu_ns()),
+      own_cpu_at_start_ns_(thread_cpu_ns()) {
     process_.name = program_name(process_.command_line);
 }
 
@@ -44,8 +32,8 @@ void ProcessWriter::write_description() {
 }
 
 void ProcessWriter::write_usage(uint64_t sampler_cpu_ns, uint64_t paused_cpu_ns) {
-    const uint64_t agent_ns = read_clock(CLOCK_THREAD_CPUTIME_ID) - own_cpu_at_start_ns_ + sampler_cpu_ns;
-    const uint64_t all_ns = read_clock(CLOCK_PROCESS_CPUTIME_ID) - process_cpu_at_start_ns_;
+    const uint64_t agent_ns = thread_cpu_ns() - own_cpu_at_start_ns_ + sampler_cpu_ns;
+    const uint64_t all_ns = process_cpu_ns() - process_cpu_at_start_ns_;
     encoder_.write(
         recording::UsageRecord{time_at(monotonic_ns()), all_ns - std::min(all_ns, agent_ns + paused_cpu_ns), agent_ns});
 }

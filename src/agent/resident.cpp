@@ -1,10 +1,7 @@
 // The part of the agent that stays for the life of the process, and starts a run whenever it is asked to.
 #include "agent/resident.h"
 
-#include <unistd.h>
-
 #include <cerrno>
-#include <cstdlib>
 
 #include "agent/own_threads.h"
 #include "channel/rendezvous.h"
@@ -20,18 +17,19 @@ constexpr std::chrono::milliseconds longest_wait_for_last_run{400};
 // Native code can call exit without the runtime shutting down, and the runtime must not be called while exit destroys
 // it.
 void shut_down_at_exit(Resident& resident) {
-    static Resident* const only = &resident;
-    static const Pid owner = getpid();
-    [[maybe_unused]] static const int registered = std::atexit([] {
-        if (getpid() == owner) only->shut_down();  // a forked child has none of the agent's threads
+    static Resident* only = nullptr;
+    static const Pid owner = current_process_id();
+    if (std::exchange(only, &resident)) return;
+    call_at_exit([] {
+        if (current_process_id() == owner) only->shut_down();  // a forked child has none of the agent's threads
     });
 }
 
 }  // namespace
 
 StartUp StartUp::in_environment() {
-    return {channel::environment_variable(channel::variable::channel),
-            channel::environment_variable(channel::variable::output), channel::settings_in_environment()};
+    return {environment_variable(channel::variable::channel),
+            environment_variable(channel::variable::output), channel::settings_in_environment()};
 }
 
 bool Resident::start_with_program(const StartUp& start_up) {
@@ -58,15 +56,15 @@ Expected<> Resident::start_for_file(const StartUp& start_up) {
 }
 
 bool Resident::listen_for_tools() {
-    const auto listener = std::make_shared<Descriptor>(listen_at(channel::resident_socket_name(0)));
+    const auto listener = std::make_shared<Listener>(listen_at(channel::resident_socket_name(0)));
     if (!*listener) return false;
     start_own_thread("clrscope-ctl", [this, listener] {
-        while (wait_to_receive(*listener, Deadline::max())) {
+        while (wait_to_receive(listener->called, Deadline::max())) {
             Descriptor connection = accept_from(*listener);
             if (connection) {
                 serve(std::move(connection), true);
             } else if (errno == EBADF || errno == ENOTSOCK || errno == EINVAL) {
-                return listener->abandon();  // the program closed it, and the number is no longer ours
+                return listener->called.abandon();  // the program closed it, and the number is no longer ours
             } else {
                 std::this_thread::sleep_for(std::chrono::milliseconds(100));  // out of descriptors, for now
             }
@@ -77,7 +75,7 @@ bool Resident::listen_for_tools() {
 
 bool Resident::serve(Descriptor connection, bool attached) {
     const Peer tool = peer_of(connection);
-    if (!channel::may_control_us(tool)) return false;
+    if (!tool.is_trusted) return false;
     channel::Channel channel(std::move(connection));
 
     const auto last = run();

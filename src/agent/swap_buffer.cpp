@@ -3,24 +3,23 @@
 // `reserve` and `commit` take no lock, allocate nothing and call nothing that might.
 #include "agent/swap_buffer.h"
 
-#include <sys/mman.h>
-
 #include <new>
 #include <thread>
+
+#include "agent/pages.h"
 
 namespace clrscope::agent {
 
 SwapBuffer::SwapBuffer(size_t largest_block, Doorbell& filling_up)
     : largest_block_(largest_block),
       filling_up_(filling_up),
-      memory_(static_cast<uint8_t*>(
-          mmap(nullptr, 2 * half_size_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
-    if (memory_ == MAP_FAILED) throw std::bad_alloc();
-    // A writer's first touch of a huge page would stall its thread while 2 MB are cleared.
-    madvise(memory_, 2 * half_size_, MADV_NOHUGEPAGE);
+      memory_(static_cast<uint8_t*>(reserve_pages(2 * half_size_))) {
+    if (memory_ && prepare_pages(memory_, 2 * half_size_)) return;
+    if (memory_) release_pages(memory_, 2 * half_size_);
+    throw std::bad_alloc();
 }
 
-SwapBuffer::~SwapBuffer() { munmap(memory_, 2 * half_size_); }
+SwapBuffer::~SwapBuffer() { release_pages(memory_, 2 * half_size_); }
 
 uint8_t* SwapBuffer::reserve(size_t size) {
     uint64_t filling = filling_.load();
@@ -45,6 +44,6 @@ Bytes SwapBuffer::take() {
     return {memory_ + half * half_size_, size};
 }
 
-void SwapBuffer::shrink() { madvise(memory_ + (1 - filling_ % 2) * half_size_, half_size_, MADV_DONTNEED); }
+void SwapBuffer::shrink() { forget_pages(memory_ + (1 - filling_ % 2) * half_size_, half_size_); }
 
 }  // namespace clrscope::agent

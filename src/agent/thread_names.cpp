@@ -1,6 +1,8 @@
 // The full names of threads that were named during a recording.
 #include "agent/thread_names.h"
 
+#include "agent/system.h"
+
 namespace clrscope::agent {
 namespace {
 
@@ -12,7 +14,7 @@ constexpr size_t most_thread_names = 4096;
 template <class Key>
 void remember_name(std::unordered_map<Key, std::string>& names, Key key, std::string_view name) {
     names.erase(key);
-    if (name.size() <= longest_system_name) return;
+    if (name.empty()) return;
     if (names.size() >= most_thread_names) names.clear();
     names.emplace(key, name.substr(0, longest_thread_name));
 }
@@ -37,11 +39,14 @@ void ThreadNames::clear() {
 }
 
 std::string ThreadNames::complete(OsThreadId os_thread, std::string_view system_name) {
-    const std::lock_guard lock(mutex_);
-    const auto known = of_started_.find(os_thread);
-    const bool is_same = known != of_started_.end() && system_name.size() == longest_system_name &&
-                         known->second.starts_with(system_name);
-    return is_same ? known->second : std::string(system_name);
+    // Older versions of Windows, and of .NET Framework, give the system no names.
+    if (!system_name.empty() && system_name.size() != longest_system_name) return std::string(system_name);
+    {
+        const std::lock_guard lock(mutex_);
+        const auto known = of_started_.find(os_thread);
+        if (known != of_started_.end() && known->second.starts_with(system_name)) return known->second;
+    }
+    return uncut_thread_name(static_cast<Pid>(os_thread), system_name);
 }
 
 }  // namespace clrscope::agent

@@ -1,12 +1,10 @@
 // Files and descriptors, with errors that name the cure.
 #include "base/file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <array>
 #include <cerrno>
+
+#include "base/system_file.h"
 
 namespace clrscope {
 namespace {
@@ -17,7 +15,7 @@ tl::unexpected<Failure> cannot_read(const std::string& path, int error) {
 }
 
 tl::unexpected<Failure> cannot_write(const std::string& path, int error) {
-    if (error == ENOSPC || error == EDQUOT) {
+    if (means_disk_is_full(error)) {
         return fail("cannot write " + path + ": the disk is full (" + system_reason(error) + ")",
                     "Free some space, or choose another disk with -o.");
     }
@@ -35,15 +33,11 @@ std::string hex_of(Bytes bytes) {
     return text;
 }
 
-Descriptor::~Descriptor() {
-    if (number_ >= 0) ::close(number_);
-}
-
 Expected<InputFile> InputFile::open(const std::string& path, OnRead on_read) {
     InputFile file;
     file.on_read_ = std::move(on_read);
     file.path_ = path;
-    file.descriptor_ = Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    file.descriptor_ = open_to_read(path);
     if (!file.descriptor_) return cannot_read(path, errno);
     return file;
 }
@@ -51,27 +45,23 @@ Expected<InputFile> InputFile::open(const std::string& path, OnRead on_read) {
 Expected<size_t> InputFile::read(std::span<uint8_t> into) {
     size_t done = 0;
     while (done < into.size()) {
-        const ssize_t count = ::read(descriptor_.get(), into.data() + done, into.size() - done);
-        if (count == 0) break;
-        if (count < 0 && errno != EINTR) return cannot_read(path_, errno);
-        if (count > 0) done += count;
+        const auto count = read_some(descriptor_, into.subspan(done));
+        if (!count) return cannot_read(path_, errno);
+        if (*count == 0) break;
+        done += *count;
     }
     if (on_read_) on_read_(done);
     return done;
 }
 
 Expected<OutputFile> OutputFile::open(const std::string& path, Readers readers) {
-    const mode_t mode = readers == Readers::owner ? 0600 : 0666;
     OutputFile file;
     file.path_ = path;
-    file.descriptor_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, mode));
+    file.descriptor_ = create_file(path, readers);
     file.created_ = static_cast<bool>(file.descriptor_);
-    if (!file.created_ && errno == EEXIST) file.descriptor_ = Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!file.created_ && errno == EEXIST) file.descriptor_ = open_to_write(path);
     if (!file.descriptor_) return cannot_write(path, errno);
-    struct stat status{};
-    const bool must_narrow = readers == Readers::owner && fstat(file.descriptor_.get(), &status) == 0 &&
-                             S_ISREG(status.st_mode) && (status.st_mode & 077) != 0;
-    if (must_narrow && fchmod(file.descriptor_.get(), mode) != 0) {
+    if (readers == Readers::owner && !keep_to_owner(file.descriptor_, path)) {
         return fail("cannot keep others from reading " + path + ": " + system_reason(errno),
                     "Choose a file of your own with -o.");
     }
@@ -79,20 +69,17 @@ Expected<OutputFile> OutputFile::open(const std::string& path, Readers readers) 
 }
 
 Expected<> OutputFile::write(Bytes bytes) {
-    // Pipes and devices cannot be truncated, and say so with EINVAL.
-    if (!std::exchange(written_, true) && ::ftruncate(descriptor_.get(), 0) != 0 && errno != EINVAL) {
-        return cannot_write(path_, errno);
-    }
+    if (!std::exchange(written_, true) && !make_empty(descriptor_)) return cannot_write(path_, errno);
     while (!bytes.empty()) {
-        const ssize_t count = ::write(descriptor_.get(), bytes.data(), bytes.size());
-        if (count < 0 && errno != EINTR) return cannot_write(path_, errno);
-        if (count > 0) bytes = bytes.subspan(count);
+        const auto count = write_some(descriptor_, bytes);
+        if (!count) return cannot_write(path_, errno);
+        bytes = bytes.subspan(*count);
     }
     return {};
 }
 
 void OutputFile::discard_if_unused() {
-    if (descriptor_ && std::exchange(created_, false) && !written_) ::unlink(path_.c_str());
+    if (descriptor_ && std::exchange(created_, false) && !written_) remove_file(path_);
 }
 
 Expected<std::string> read_file(const std::string& path) {

@@ -18,6 +18,7 @@ inline Bytes bytes_of(std::string_view text) { return {reinterpret_cast<const ui
 inline std::string_view text_of(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
 std::string hex_of(Bytes bytes);
 
+// On Windows it holds a handle.
 class Descriptor {
 public:
     Descriptor() = default;

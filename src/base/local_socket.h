@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -10,16 +11,26 @@
 
 namespace clrscope {
 
-// On failure these three return no descriptor and leave the reason in errno. A name that starts with '@' is in Linux's
-// abstract namespace, and leaves nothing behind when its process is killed.
-Descriptor listen_at(const std::string& name);
+struct Listener {
+    struct Waiting;
+
+    Descriptor called;                 // has input when someone is waiting to be accepted
+    std::shared_ptr<Waiting> waiting;  // on Windows
+
+    explicit operator bool() const { return static_cast<bool>(called); }
+};
+
+// On failure these three return nothing and leave the reason in errno. A name that starts with '@' is in Linux's
+// abstract namespace, or a named pipe's, and leaves nothing behind when its process is killed.
+Listener listen_at(const std::string& name);
 Descriptor connect_to(const std::string& name);
-Descriptor accept_from(const Descriptor& listener);
+Descriptor accept_from(const Listener& listener);
 
 // As the kernel vouches for it.
 struct Peer {
     Pid pid = 0;
-    unsigned user = ~0U;
+    // It runs as this process's user, or as one who may do anything. Only such a tool may see and steer a program.
+    bool is_trusted = false;
 };
 Peer peer_of(const Descriptor& socket);
 
@@ -33,5 +44,10 @@ inline Deadline after(std::chrono::nanoseconds time) { return std::chrono::stead
 // Both return false when the deadline comes first.
 bool wait_to_receive(const Descriptor& socket, Deadline deadline);
 bool wait_to_send(const Descriptor& socket, Deadline deadline);
+
+// `first` is also given after a signal's handler has run.
+enum class Wakening : uint8_t { deadline, first, first_ended, other };
+// Waits until one has input or has ended. Negative ones are passed over.
+Wakening wait_for_any(std::span<const int> descriptors, Deadline deadline);
 
 }  // namespace clrscope

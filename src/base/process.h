@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <ctime>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,24 +12,32 @@ namespace clrscope {
 
 using Pid = int;
 
-// The entry `name` of a process's folder in /proc. Pid 0 is this process.
-std::string proc_path(Pid pid, std::string_view name);
+Pid current_process_id();
 
-// Each gives nothing if the process has ended or is hidden from this user.
+// Each gives nothing if the process has ended or is hidden from this user. Pid 0 is this process.
 std::vector<Pid> process_ids();
 std::vector<Pid> thread_ids_of(Pid pid);
 std::vector<std::string> command_line_of(Pid pid);
 std::vector<std::string> environment_of(Pid pid);
-// The words of one line of the process's status, such as "Uid".
-std::vector<std::string> status_of(Pid pid, std::string_view key);
-// The id by which the process knows itself, which differs in a container.
-Pid own_id_of(Pid pid);
-// When it started, in clock ticks since the machine did.
-uint64_t start_ticks_of(Pid pid);
+std::string executable_of(Pid pid);
+Pid parent_of(Pid pid);
 std::chrono::milliseconds age_of(Pid pid);
 // A process that has exited is not, even while its parent has yet to collect it.
 bool is_running(Pid pid);
 std::string thread_name_of(Pid pid, Pid thread);
+
+// Of this process, or the calling thread.
+uint32_t usable_processors();
+uint64_t process_cpu_ns();
+uint64_t thread_cpu_ns();
+// Empty if it is not set.
+std::string environment_variable(const char* name);
+void set_environment_variable(const std::string& name, const std::string& value);
+// errno, or on Windows the system's own.
+int last_error();
+void set_last_error(int error);
+// In the process's time zone.
+std::tm local_time(std::time_t time);
 
 // What users call a .NET program: "app" for `dotnet app.dll`, `mono app.exe` and `./app`.
 std::string program_name(const std::vector<std::string>& command_line);

@@ -1,3 +1,4 @@
+clrscope_platform_sources(for_platform .)
 clrscope_component(channel
-    SOURCES channel.cpp rendezvous.cpp settings.cpp
+    SOURCES channel.cpp settings.cpp ${for_platform}
     USES clrscope_recording)

@@ -12,7 +12,4 @@ namespace clrscope::channel {
 // The socket at which the agent in a process waits for tools.
 std::string resident_socket_name(Pid pid);
 
-// Anyone can reach an abstract socket, so each end checks the other: a recording shows, and steers, a user's program.
-bool may_control_us(const Peer& tool);
-
 }  // namespace clrscope::channel

@@ -70,10 +70,9 @@ std::string plain_name(std::string_view name) {
 }
 
 std::string local_time_stamp() {
-    const std::time_t now = std::time(nullptr);
-    std::tm parts{};
+    const std::tm parts = local_time(std::time(nullptr));
     std::array<char, 32> text{};
-    return {text.data(), std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", localtime_r(&now, &parts))};
+    return {text.data(), std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", &parts)};
 }
 
 }  // namespace
@@ -120,11 +119,6 @@ SettingsText settings_in_environment() {
         std::erase(text.*member, "");
     }
     return text;
-}
-
-std::string environment_variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
 }
 
 std::string expand_output_pattern(std::string_view pattern, std::string_view name, int pid) {

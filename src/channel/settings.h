@@ -87,9 +87,6 @@ constexpr const char* channel = "CLRSCOPE_CHANNEL";  // set by a tool that launc
 constexpr const char* output = "CLRSCOPE_OUTPUT";    // makes the program record itself
 }  // namespace variable
 
-// Empty if it is not set.
-std::string environment_variable(const char* name);
-
 constexpr std::string_view default_output_pattern = "{name}-{pid}-{time}.clrscope";
 
 // Replaces {name}, {pid} and {time}. The name comes from a program, so only its plainest characters are kept.

@@ -6,6 +6,7 @@
 #include "base/process.h"
 #include "channel/rendezvous.h"
 #include "target/loader/protocol.h"
+#include "base/linux/proc.h"
 
 namespace clrscope::target {
 namespace {

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "clrscope/text.h"
+#include "base/linux/proc.h"
 
 namespace clrscope::target {
 namespace {

@@ -11,6 +11,7 @@
 #include "channel/rendezvous.h"
 #include "target/agent_files.h"
 #include "target/diagnostics.h"
+#include "base/linux/proc.h"
 
 namespace clrscope::target {
 namespace {

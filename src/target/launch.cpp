@@ -15,6 +15,7 @@
 #include "target/diagnostics.h"
 #include "target/mono_launch.h"
 #include "target/target_platform.h"
+#include "base/linux/proc.h"
 
 namespace clrscope::target {
 namespace {
@@ -25,8 +26,8 @@ Expected<> check_environment(const LaunchPlan& plan) {
         return fail(*variable + "=0 is set, so the runtime would load no profiler",
                     "Run clrscope without it: env -u " + *variable + " " + plan.invocation + " ...");
     }
-    const auto profiler = Guid::parse(channel::environment_variable("CORECLR_PROFILER"));
-    if (channel::environment_variable("CORECLR_ENABLE_PROFILING") == "1" && profiler && *profiler != plan.class_id) {
+    const auto profiler = Guid::parse(environment_variable("CORECLR_PROFILER"));
+    if (environment_variable("CORECLR_ENABLE_PROFILING") == "1" && profiler && *profiler != plan.class_id) {
         return fail("the environment loads another profiler, and the program may depend on it",
                     "To replace it for this run: env -u CORECLR_ENABLE_PROFILING " + plan.invocation + " ...");
     }

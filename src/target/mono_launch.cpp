@@ -14,14 +14,14 @@ namespace clrscope::target {
 namespace {
 
 std::pair<std::string, std::string> extended(const char* variable, char separator, const std::string& addition) {
-    const std::string before = channel::environment_variable(variable);
+    const std::string before = environment_variable(variable);
     return {variable, before.empty() ? addition : before + separator + addition};
 }
 
 // As execvp finds it.
 std::string path_of_executable(const std::string& name) {
     if (name.find('/') != std::string::npos) return name;
-    for (const std::string& folder : split(channel::environment_variable("PATH"), ':')) {
+    for (const std::string& folder : split(environment_variable("PATH"), ':')) {
         std::string path = std::filesystem::path(folder) / name;
         if (access(path.c_str(), X_OK) == 0) return path;
     }

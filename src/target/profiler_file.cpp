@@ -10,6 +10,7 @@
 #include "clrscope/entry_point.h"
 #include "symbols/elf_file.h"
 #include "target/mono_module_file.h"
+#include "base/linux/proc.h"
 
 namespace clrscope::target {
 namespace {

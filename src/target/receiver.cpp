@@ -3,6 +3,8 @@
 
 #include <filesystem>
 
+#include "base/linux/proc.h"
+
 namespace clrscope::target {
 
 Expected<> Receiver::receive() {

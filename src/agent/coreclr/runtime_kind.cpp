@@ -6,7 +6,7 @@
 namespace clrscope::agent {
 
 int info_version_for_tests() {
-    const std::string wanted = channel::environment_variable("CLRSCOPE_INTERNAL_INFO_VERSION");
+    const std::string wanted = environment_variable("CLRSCOPE_INTERNAL_INFO_VERSION");
     if (wanted == "7") return info_versions::net_framework_462;
     return wanted == "8" ? info_versions::net_framework_472 : 0;
 }

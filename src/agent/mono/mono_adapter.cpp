@@ -13,7 +13,7 @@ namespace {
 // --interpreter, --interp or --interp=OPTIONS. Empty if Mono compiles.
 std::string interpreter_option() {
     std::vector<std::string> words = command_line_of(0);
-    std::ranges::move(split(channel::environment_variable("MONO_ENV_OPTIONS"), ' '), std::back_inserter(words));
+    std::ranges::move(split(environment_variable("MONO_ENV_OPTIONS"), ' '), std::back_inserter(words));
     const auto found = std::ranges::find_if(words, [](const std::string& word) {
         return word == "--interpreter" || word == "--interp" || word.starts_with("--interp=");
     });

@@ -1,60 +1,60 @@
 // The call trees of one trace. Adding to them happens in probes: it takes no lock and allocates nothing.
 #include "agent/tracing/forest.h"
 
-#include <sys/mman.h>
-#include <sys/prctl.h>
-
 #include <new>
-#include <optional>
 
-#include "agent/own_threads.h"
+#include "agent/pages.h"
+#include "agent/system.h"
+#include "base/last_error.h"
 
 namespace clrscope::agent {
-namespace {
 
-std::optional<uint32_t> take_one(std::atomic<uint32_t>& used, uint32_t limit) {
+template <class Item>
+Item* Forest::Supply<Item>::take(uint32_t limit) {
+    constexpr uint32_t step = 1024;
     for (uint32_t index = used.load(std::memory_order_relaxed); index < limit;) {
-        if (used.compare_exchange_weak(index, index + 1)) return index;
+        // Before it is taken, as a reader may touch it from then on.
+        if (index >= prepared) {
+            const uint32_t wanted = std::min(index + step, limit);
+            if (!prepare_pages(items + index, (wanted - index) * sizeof(Item))) return nullptr;
+            prepared = wanted;
+        }
+        if (used.compare_exchange_weak(index, index + 1)) return items + index;
     }
-    return std::nullopt;
+    return nullptr;
 }
-
-}  // namespace
 
 Forest::Forest(const ForestPlan& plan)
     : plan_(plan),
-      trees_(reinterpret_cast<ThreadTree*>(this + 1)),
-      paths_(reinterpret_cast<CallPath*>(trees_ + most_threads)) {}
+      trees_{reinterpret_cast<ThreadTree*>(reinterpret_cast<uint8_t*>(this) + largest_page)},
+      paths_{reinterpret_cast<CallPath*>(trees_.items + most_threads)} {}
 
 size_t Forest::bytes_for(const ForestPlan& plan) {
     return most_threads * sizeof(ThreadTree) + size_t{capacity_for(plan)} * sizeof(CallPath);
 }
 
 Forest* Forest::plant(const ForestPlan& plan) {
-    void* const memory = mmap(nullptr, sizeof(Forest) + bytes_for(plan), PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) return nullptr;
-    // A late probe would bring back a whole huge page of what `clear` gave up.
-    madvise(memory, sizeof(Forest) + bytes_for(plan), MADV_NOHUGEPAGE);
-    return new (memory) Forest(plan);
+    void* const memory = reserve_pages(largest_page + bytes_for(plan));
+    return memory && prepare_pages(memory, sizeof(Forest)) ? new (memory) Forest(plan) : nullptr;
 }
 
-void Forest::clear() { madvise(trees_, bytes_for(plan_), MADV_DONTNEED); }
+void Forest::clear() { empty_pages(trees_.items, bytes_for(plan_)); }
 
 ThreadTree* Forest::add_tree() {
-    const auto index = take_one(used_trees_, most_threads);
-    if (!index) {
+    const LastErrorKept kept;
+    ThreadTree* const taken = trees_.take(most_threads);
+    // The capacity has room for these two of every thread.
+    CallPath* const root = taken ? add_path(*taken, nullptr, root_method, capacity_for(plan_)) : nullptr;
+    if (!root) {
         if (!has_turned_threads_away_) has_turned_threads_away_ = true;
         return nullptr;
     }
-    ThreadTree& tree = trees_[*index];
+    ThreadTree& tree = *taken;
     tree.os_thread.set(static_cast<uint32_t>(current_thread_id()));
-    prctl(PR_GET_NAME, tree.thread_name.data());
+    read_own_thread_name(tree.thread_name);
     tree.is_timed.set(plan_.is_timed);
     tree.planted_at.set(trace_clock.now());
     tree.last_probe_at.set(tree.planted_at.get());
-    // The capacity has room for these two of every thread.
-    CallPath* const root = add_path(tree, nullptr, root_method, capacity_for(plan_));
     root->callees.set(add_path(tree, root, truncated_method, capacity_for(plan_)));
     tree.root.set(root);
     tree.current.set(root);
@@ -82,9 +82,9 @@ CallPath* Forest::add_callee(CallPath& caller, MethodId method) {
 }
 
 CallPath* Forest::add_path(ThreadTree& tree, CallPath* caller, MethodId method, uint32_t limit) {
-    const auto index = take_one(used_paths_, limit);
-    if (!index) return nullptr;
-    CallPath& path = paths_[*index];
+    CallPath* const taken = paths_.take(limit);
+    if (!taken) return nullptr;
+    CallPath& path = *taken;
     path.caller.set(caller);
     path.method.set(method);
     path.tree.set(&tree);

@@ -59,7 +59,7 @@ struct ForestPlan {
     ProbeCost probe_cost;
 };
 
-class alignas(4096) Forest {
+class Forest {
 public:
     static constexpr uint32_t most_threads = 1 << 16;
 
@@ -76,12 +76,25 @@ public:
 
     const ForestPlan& plan() const { return plan_; }
     // A caller comes before its callees. The last few may lack their `tree` yet.
-    std::span<const CallPath> paths() const { return {paths_, used_paths_.load()}; }
-    std::span<const ThreadTree> trees() const { return {trees_, used_trees_.load()}; }
+    std::span<const CallPath> paths() const { return {paths_.items, paths_.used.load()}; }
+    std::span<const ThreadTree> trees() const { return {trees_.items, trees_.used.load()}; }
     size_t path_capacity() const { return capacity_for(plan_); }
     bool has_turned_threads_away() const { return has_turned_threads_away_; }
 
 private:
+    template <class Item>
+    struct Supply {
+        Item* const items;
+        std::atomic<uint32_t> used = 0;
+        std::atomic<uint32_t> prepared = 0;
+
+        // Null at the limit, or without memory.
+        Item* take(uint32_t limit);
+    };
+
+    // The forest itself has one to itself, which `clear` leaves.
+    static constexpr size_t largest_page = 64 << 10;
+
     explicit Forest(const ForestPlan& plan);
 
     static uint32_t truncation_limit(const ForestPlan& plan) { return plan.most_paths + plan.most_paths / 8 + 64; }
@@ -90,10 +103,8 @@ private:
     CallPath* add_path(ThreadTree& tree, CallPath* caller, MethodId method, uint32_t limit);
 
     const ForestPlan plan_;
-    ThreadTree* const trees_;
-    CallPath* const paths_;
-    std::atomic<uint32_t> used_trees_ = 0;
-    std::atomic<uint32_t> used_paths_ = 0;
+    Supply<ThreadTree> trees_;
+    Supply<CallPath> paths_;
     std::atomic<bool> has_turned_threads_away_ = false;
 };
 

@@ -1,14 +1,17 @@
 // What a traced method calls when it starts and when it ends. They take no lock and allocate nothing.
 #include "agent/tracing/probes.h"
 
+#include "agent/thread_slot.h"
+#include "base/compiler.h"
+
 namespace clrscope::agent {
 namespace {
 
 alignas(64) constinit std::atomic<Forest*> forest_in_use = nullptr;
-constinit thread_local ThreadTree* tree_of_thread = nullptr;
+using TreeOfThread = ThreadSlot<ThreadTree>;
 
 [[gnu::noinline, gnu::cold]] ThreadTree* join_forest(Forest* forest) {
-    return tree_of_thread = forest ? forest->add_tree() : nullptr;
+    return TreeOfThread::set(forest ? forest->add_tree() : nullptr);
 }
 
 [[gnu::noinline, gnu::cold]] CallPath* new_callee(const ThreadTree& tree, CallPath& caller, MethodId method) {
@@ -25,7 +28,7 @@ constinit thread_local ThreadTree* tree_of_thread = nullptr;
 }
 
 [[gnu::always_inline]] inline ThreadTree* find_own_tree() {
-    ThreadTree* const tree = tree_of_thread;
+    ThreadTree* const tree = TreeOfThread::get();
     Forest* const forest = forest_in_use.load(std::memory_order_acquire);
     if (tree ? tree->forest.get() == forest : !forest) [[likely]]
         return tree;

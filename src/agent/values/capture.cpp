@@ -18,7 +18,7 @@ template <class Value>
 Value load(Address address) {
     Value value;
     std::memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
-    asm("" : "+r"(value));
+    hold_in_register(value);
     return value;
 }
 
@@ -170,9 +170,8 @@ const ValueType* Capture::type_of(Place object) {
     // A collector keeps marks in the lowest bits.
     const TypeHandle handle = load<TypeHandle>(object.address) & ~TypeHandle{7};
     if (const ValueType* const known = types_.find(handle)) return known;
-    const int program_errno = errno;
+    const LastErrorKept kept;
     const bool is_object = object.is_sure || layout_.is_handle(handle);
-    errno = program_errno;
     return is_object ? find(handle) : nullptr;
 }
 
@@ -183,9 +182,8 @@ const ValueType* Capture::find(TypeHandle handle) {
 }
 
 bool Capture::is_on_stack(Address address) {
-    const int program_errno = errno;
+    const LastErrorKept kept;
     const AddressRange in_use = stack_.above(reinterpret_cast<Address>(__builtin_frame_address(0)));
-    errno = program_errno;
     return in_use.contains(address);
 }
 
@@ -194,12 +192,11 @@ bool Capture::can_read_word(Address address) {
 }
 
 bool Capture::can_read(Address address, size_t size) {
-    const int program_errno = errno;
+    const LastErrorKept kept;
     bool is_all_readable = address >= page_size && address + size >= address;
     for (Address page = address / page_size * page_size; is_all_readable && page < address + size; page += page_size) {
         is_all_readable = is_readable(page);
     }
-    errno = program_errno;
     return is_all_readable;
 }
 

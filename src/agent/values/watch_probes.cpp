@@ -1,30 +1,39 @@
 // What a watched method calls. But for learn_types and a thread's first call, they take no lock and allocate nothing.
 #include "agent/values/watch_probes.h"
 
-#include <pthread.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-
-#include <cerrno>
 #include <cstring>
 #include <new>
 
-#include "agent/own_threads.h"
+#include "agent/pages.h"
+#include "agent/system.h"
+#include "agent/thread_slot.h"
 #include "agent/values/watch_state.h"
+#include "base/compiler.h"
+#include "base/last_error.h"
 
 namespace clrscope::agent {
 
 // A stack of open calls follows it. Arguments are copied at once, since the method may change what they refer to.
 struct alignas(OpenCall) ThreadCalls {
     uint8_t* top;
+    uint8_t* prepared_end;
     // Noting a value can run managed code, which may be watched too. Calls under this frame are left alone.
     const void* noting_frame;
     uint64_t epoch;
     MissingTypes missing;
     StackBounds stack;
 
-    size_t room_above(const void* place) const {
-        return reinterpret_cast<const uint8_t*>(this) + room_for_open_calls - static_cast<const uint8_t*>(place);
+    // `wanted`, or what is left if that is less.
+    size_t room_above(const void* place, size_t wanted) {
+        const auto* const start = static_cast<const uint8_t*>(place);
+        if (start + wanted > prepared_end) [[unlikely]]
+            prepare_more(wanted);
+        return std::min<size_t>(prepared_end - start, wanted);
+    }
+
+    CLRSCOPE_RARELY_CALLED void prepare_more(size_t wanted) {
+        const size_t left = reinterpret_cast<uint8_t*>(this) + room_for_open_calls - prepared_end;
+        if (left != 0 && prepare_pages(prepared_end, std::min(wanted, left))) prepared_end += std::min(wanted, left);
     }
 };
 
@@ -34,20 +43,24 @@ constexpr size_t most_nodes_in_a_value = 2048;
 // A round finds the types of one more level of objects, or a full list of them.
 constexpr uint16_t most_attempts = 32;
 
-constinit thread_local ThreadCalls* calls_of_thread = nullptr;
+using CallsOfThread = ThreadSlot<ThreadCalls>;
 
-[[gnu::noinline, gnu::cold]] ThreadCalls* map_thread_calls() {
-    static const pthread_key_t key = [] {
-        pthread_key_t made = ~0U;
-        pthread_key_create(&made, [](void*) { munmap(std::exchange(calls_of_thread, nullptr), room_for_open_calls); });
-        return made;
-    }();
-    void* const memory =
-        mmap(nullptr, room_for_open_calls, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED) return nullptr;
-    madvise(memory, room_for_open_calls, MADV_NOHUGEPAGE);
-    pthread_setspecific(key, memory);
-    return calls_of_thread = new (memory) ThreadCalls{static_cast<uint8_t*>(memory) + sizeof(ThreadCalls)};
+CLRSCOPE_RARELY_CALLED ThreadCalls* map_thread_calls() {
+    constexpr size_t first_size = 4096;
+    const LastErrorKept kept;
+    static const AtThreadExit release([](void* memory) {
+        if (CallsOfThread::get() == memory) CallsOfThread::set(nullptr);
+        release_pages(memory, room_for_open_calls);
+    });
+    auto* const memory = static_cast<uint8_t*>(reserve_pages(room_for_open_calls));
+    if (!memory) return nullptr;
+    if (prepare_pages(memory, first_size) &&
+        CallsOfThread::set(new (memory) ThreadCalls{memory + sizeof(ThreadCalls), memory + first_size})) {
+        release.set(memory);
+    } else {
+        release_pages(memory, room_for_open_calls);
+    }
+    return CallsOfThread::get();
 }
 
 [[gnu::always_inline]] inline void begin_noting(OpenCall& call, const void* frame) {
@@ -89,11 +102,11 @@ bool is_wanted(OpenCall& call) {
 OpenCall* begin_call(const WatchedMethod* method) noexcept {
     const uint64_t watch = watch_state.watch.get();
     if (watch == 0 || !trace_clock.is_running()) return nullptr;
-    ThreadCalls* thread = calls_of_thread;
+    ThreadCalls* thread = CallsOfThread::get();
     if (!thread) thread = map_thread_calls();
     const void* const frame = __builtin_frame_address(0);
     if (thread && std::less()(frame, thread->noting_frame)) return nullptr;
-    if (!thread || thread->room_above(thread->top) < sizeof(OpenCall)) {
+    if (!thread || thread->room_above(thread->top, sizeof(OpenCall)) < sizeof(OpenCall)) {
         ++watch_state.without_room;
         return nullptr;
     }
@@ -111,7 +124,7 @@ OpenCall* begin_call(const WatchedMethod* method) noexcept {
 void note_value(OpenCall* call, uint32_t slot, const void* place, TypeHandle type) noexcept {
     if (!call->has_values) return;
     CapturedNode* const head = call->values() + call->nodes;
-    const size_t room = std::min(call->thread->room_above(head) / sizeof(CapturedNode), most_nodes_in_a_value);
+    const size_t room = call->thread->room_above(head, most_nodes_in_a_value * sizeof *head) / sizeof *head;
     if (room < 2) return;
     head->length = slot;
     Capture capture({head + 1, room - 1},
@@ -150,14 +163,13 @@ int32_t keep_call(OpenCall* call) noexcept {
         ++watch_state.without_room;
         return 0;
     }
-    const int program_errno = errno;
+    const LastErrorKept kept;
     call->os_thread = static_cast<uint32_t>(current_thread_id());
-    prctl(PR_GET_NAME, call->thread_name.data());
+    read_own_thread_name(call->thread_name);
     std::memcpy(block, call, call->size());
     buffer.commit(block, call->size());
     // The exception may be about to end the program.
     if (call->ending == channel::Ending::threw) run_doorbell.ring();
-    errno = program_errno;
     return 0;
 }
 
@@ -166,7 +178,7 @@ void abandon_call(OpenCall* call) noexcept {
 }
 
 void learn_types(OpenCall* call) noexcept {
-    const int program_errno = errno;
+    const LastErrorKept kept;
     ThreadCalls& thread = *call->thread;
     const KnownTypes& known = *watch_state.known.get();
     const auto handles = std::span(thread.missing.handles).first(std::exchange(thread.missing.count, 0));
@@ -177,7 +189,6 @@ void learn_types(OpenCall* call) noexcept {
     const bool has_learnt = std::ranges::any_of(handles, [&](TypeHandle handle) { return known.find(handle); });
     if (!has_learnt && thread.epoch == known.epoch()) call->attempts = most_attempts;
     thread.epoch = known.epoch();
-    errno = program_errno;
 }
 
 }  // namespace clrscope::agent

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "symbols/elf_file.h"
+#include "base/linux/proc.h"
 
 namespace clrscope::target {
 namespace {

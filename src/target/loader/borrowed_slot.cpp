@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "base/process.h"
+#include "base/linux/proc.h"
 
 namespace clrscope::loader {
 namespace {

@@ -62,9 +62,9 @@ struct StartUp {
         if (now && now == profiler_path) setenv(preferred_path_variable, loader_path.c_str(), 1);
     }
 
-    const std::string profiler_path = channel::environment_variable(path_variable);
-    const std::string loader_path = channel::environment_variable(preferred_path_variable);
-    const Tool tool{connect_to(channel::environment_variable(channel_variable))};  // which may have gone
+    const std::string profiler_path = environment_variable(path_variable);
+    const std::string loader_path = environment_variable(preferred_path_variable);
+    const Tool tool{connect_to(environment_variable(channel_variable))};  // which may have gone
     std::optional<BorrowedSlot> slot;
 };
 

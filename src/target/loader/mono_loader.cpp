@@ -28,8 +28,8 @@ Report start_module(const std::string& path, const std::string& description) {
 extern "C" [[gnu::visibility("default")]] void mono_profiler_init_clrscope_loader(const char* /*description*/) try {
     using namespace clrscope;
     using namespace clrscope::loader;
-    const Tool tool{connect_to(channel::environment_variable(channel_variable))};  // which may have gone
-    tool.report(start_module(channel::environment_variable(mono_path_variable),
-                             channel::environment_variable(mono_description_variable)));
+    const Tool tool{connect_to(environment_variable(channel_variable))};  // which may have gone
+    tool.report(start_module(environment_variable(mono_path_variable),
+                             environment_variable(mono_description_variable)));
 } catch (...) {  // NOLINT(bugprone-empty-catch): the tool sees the connection close without a report
 }

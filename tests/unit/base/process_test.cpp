@@ -8,6 +8,8 @@
 
 #include <array>
 
+#include "base/linux/proc.h"
+
 namespace clrscope {
 namespace {
 

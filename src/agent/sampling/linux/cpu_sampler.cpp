@@ -12,6 +12,7 @@
 #include "agent/sampling/linux/fault_guard.h"
 #include "agent/sampling/linux/thread_census.h"
 #include "base/duration.h"
+#include "base/linux/proc.h"
 
 namespace clrscope::agent {
 namespace {

@@ -1,8 +1,9 @@
-// How the runtime and the tool find the agent. Every version must agree on these.
+// How the tool finds the agent on Linux. Every version must agree on this.
 #include "channel/rendezvous.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
+
+#include "base/linux/proc.h"
 
 namespace clrscope::channel {
 
@@ -12,7 +13,5 @@ std::string resident_socket_name(Pid pid) {
     stat(proc_path(pid, "ns/pid").c_str(), &space);
     return "@clrscope-agent-" + std::to_string(space.st_ino) + "-" + std::to_string(own_id_of(pid));
 }
-
-bool may_control_us(const Peer& tool) { return tool.user == 0 || tool.user == geteuid(); }
 
 }  // namespace clrscope::channel

@@ -1,9 +1,10 @@
-// Stream sockets between processes of one machine. None blocks, and none is inherited by a child program.
+// Local sockets as those of the Unix domain.
 #include "base/local_socket.h"
 
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -32,34 +33,38 @@ std::optional<size_t> bytes_moved(ssize_t result) {
     return result < 0 && (errno == EAGAIN || errno == EINTR) ? std::optional<size_t>(0) : std::nullopt;
 }
 
+int milliseconds_until(Deadline deadline) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+    return static_cast<int>(std::clamp<int64_t>(left.count(), 0, INT_MAX));
+}
+
 bool wait_for_event(const Descriptor& socket, short event, Deadline deadline) {
     for (;;) {
-        const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
         pollfd watched{socket.get(), event};
-        if (poll(&watched, 1, static_cast<int>(std::clamp<int64_t>(left.count(), 0, INT_MAX))) > 0) return true;
+        if (poll(&watched, 1, milliseconds_until(deadline)) > 0) return true;
         if (std::chrono::steady_clock::now() >= deadline) return false;
     }
 }
 
 }  // namespace
 
-Descriptor listen_at(const std::string& name) {
+Listener listen_at(const std::string& name) {
     Descriptor socket = socket_for(name, bind);
     if (socket && listen(socket.get(), SOMAXCONN) != 0) return {};
-    return socket;
+    return {std::move(socket)};
 }
 
 Descriptor connect_to(const std::string& name) { return socket_for(name, connect); }
 
-Descriptor accept_from(const Descriptor& listener) {
-    return Descriptor(accept4(listener.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+Descriptor accept_from(const Listener& listener) {
+    return Descriptor(accept4(listener.called.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
 }
 
 Peer peer_of(const Descriptor& socket) {
     ucred credentials{};
     socklen_t size = sizeof credentials;
     if (getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &credentials, &size) != 0) return {};
-    return {credentials.pid, credentials.uid};
+    return {credentials.pid, credentials.uid == 0 || credentials.uid == geteuid()};
 }
 
 std::optional<size_t> send_some(const Descriptor& socket, Bytes bytes) {
@@ -72,5 +77,14 @@ std::optional<size_t> receive_some(const Descriptor& socket, std::span<uint8_t> 
 
 bool wait_to_receive(const Descriptor& socket, Deadline deadline) { return wait_for_event(socket, POLLIN, deadline); }
 bool wait_to_send(const Descriptor& socket, Deadline deadline) { return wait_for_event(socket, POLLOUT, deadline); }
+
+Wakening wait_for_any(std::span<const int> descriptors, Deadline deadline) {
+    std::vector<pollfd> watched;
+    for (const int descriptor : descriptors) watched.push_back({descriptor, POLLIN});
+    const int ready = poll(watched.data(), watched.size(), milliseconds_until(deadline));
+    if ((watched[0].revents & ~POLLIN) != 0) return Wakening::first_ended;
+    if (ready < 0 || watched[0].revents != 0) return Wakening::first;
+    return ready == 0 ? Wakening::deadline : Wakening::other;
+}
 
 }  // namespace clrscope
