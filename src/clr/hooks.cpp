@@ -1,11 +1,10 @@
 // Leads from the runtime's hooks to an author's, and ends the calls that an exception has unwound.
 #include "clrscope/hooks.h"
 
-#include <cerrno>
-
 #include "clr/barrier.h"
 #include "clr/hook_stubs.h"
 #include "clr/hooked_functions.h"
+#include "clr/last_error.h"
 #include "clr/open_calls.h"
 #include "clr/own_library.h"
 #include "clrscope/log.h"
@@ -41,13 +40,13 @@ struct HookDispatch {
     // A hook can come between a native call and the program's reading of its error.
     template <class Hook>
     static void run(const char* name, Hook hook) noexcept {
-        const int error_of_program = errno;
+        const auto error_of_program = clr::last_error();
         try {
             hook();
         } catch (...) {
             clr::report_exception(name);
         }
-        errno = error_of_program;
+        clr::set_last_error(error_of_program);
     }
 
     static void enter(com::ClientId id, EltInfo info, Address stack_pointer) noexcept {

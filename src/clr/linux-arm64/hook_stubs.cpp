@@ -3,8 +3,8 @@
 
 #include <array>
 #include <cstddef>
-#include <cstring>
-#include <limits>
+
+#include "clr/stack_reading.h"
 
 // The JIT passes the function's id in x10. It needs x0 to x8 and all of q0 to q7 after any hook, as those hold the
 // arguments or the result.
@@ -76,25 +76,15 @@ struct SavedRegisters {
     Address callers_stack_pointer;
 };
 
-template <class Value>
-Value read_stack(Address place) {
-    Value value;
-    std::memcpy(&value, reinterpret_cast<const void*>(place), sizeof value);
-    return value;
-}
-
-bool is_a_little_above(Address place, Address below) { return place > below && place - below < 4096; }
-
 }  // namespace
 
 Address stack_pointer_of(EltInfo call_info) noexcept {
-    constexpr Address unknown = std::numeric_limits<Address>::max();
     const auto record = read_stack<Address>(static_cast<Address>(call_info));
-    if (!is_a_little_above(record, static_cast<Address>(call_info))) return unknown;
+    if (!is_a_little_above(record, static_cast<Address>(call_info))) return unknown_stack_pointer;
     const auto saved = read_stack<SavedRegisters>(record);
     const bool is_as_expected =
         is_a_little_above(saved.stack_pointer, record) && saved.callers_stack_pointer > saved.stack_pointer;
-    return is_as_expected ? saved.stack_pointer : unknown;
+    return is_as_expected ? saved.stack_pointer : unknown_stack_pointer;
 }
 
 }  // namespace clrscope::clr

@@ -1,8 +1,5 @@
-// Hooks on x64 Linux: the stubs that keep registers, and the stack pointer of a hooked function.
+// Hooks on x64 Linux: the stubs that keep registers.
 #include "clr/hook_stubs.h"
-
-#include <cstring>
-#include <limits>
 
 // The JIT passes the function's id in r14 on entry, when rdi holds an argument, and in rdi otherwise. It needs the
 // argument registers after an enter hook and the result registers after the others, but never more than 64 bits of one:
@@ -53,37 +50,3 @@ clrscope_hook_stub clrscope_leave, rdi
 clrscope_hook_stub clrscope_tail_call, rdi
 .purgem clrscope_hook_stub
 )");
-
-namespace clrscope::clr {
-namespace {
-
-// How the record of the runtime's own stub begins. It is private, but no call tells where a hooked frame is.
-struct SavedRegisters {
-    FunctionId function;
-    Address frame_pointer;
-    Address stack_pointer;
-    Address return_address;
-};
-
-template <class Value>
-Value read_stack(Address place) {
-    Value value;
-    std::memcpy(&value, reinterpret_cast<const void*>(place), sizeof value);
-    return value;
-}
-
-bool is_a_little_above(Address place, Address below) { return place > below && place - below < 4096; }
-
-}  // namespace
-
-Address stack_pointer_of(EltInfo call_info) noexcept {
-    constexpr Address unknown = std::numeric_limits<Address>::max();
-    const auto record = read_stack<Address>(static_cast<Address>(call_info));
-    if (!is_a_little_above(record, static_cast<Address>(call_info))) return unknown;
-    const auto saved = read_stack<SavedRegisters>(record);
-    if (!is_a_little_above(saved.stack_pointer, record)) return unknown;
-    return read_stack<Address>(saved.stack_pointer - sizeof(Address)) == saved.return_address ? saved.stack_pointer
-                                                                                              : unknown;
-}
-
-}  // namespace clrscope::clr
