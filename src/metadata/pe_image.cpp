@@ -51,7 +51,8 @@ Expected<PeImage> PeImage::parse(Bytes image, Layout layout) {
     parsed.layout_ = layout;
     parsed.machine_ = headers.u16();
     const size_t section_count = headers.u16();
-    headers.skip(12);
+    parsed.time_stamp_ = headers.u32();
+    headers.skip(8);
     const size_t optional_header_size = headers.u16();
     headers.skip(2);
     Cursor optional_header(headers.take(optional_header_size));
@@ -137,6 +138,8 @@ std::vector<PeImage::DebugEntry> PeImage::debug_entries(uint32_t wanted_type) co
     }
     return found;
 }
+
+std::string PeImage::build_id() const { return hex_word(time_stamp_) + hex_word(mapped_size_); }
 
 std::string PeImage::pdb_id() const {
     constexpr uint32_t code_view = 2;

@@ -51,6 +51,8 @@ public:
 
     Expected<CliHeader> cli_header() const;
     Expected<Bytes> metadata() const;
+    // The time stamp and the mapped size in eight hex digits each, by which symbol servers tell a file's builds apart.
+    std::string build_id() const;
     // The PDB's GUID, a dash, and its time stamp (a Windows PDB's age) in eight hex digits. Empty if there is none.
     std::string pdb_id() const;
     // Compressed, behind its own header. Empty if there is none.
@@ -71,6 +73,7 @@ private:
     Bytes directories_;
     Bytes sections_;
     Layout layout_ = Layout::flat;
+    uint32_t time_stamp_ = 0;
     uint32_t mapped_size_ = 0;
     uint16_t machine_ = 0;
     bool is_pe32_plus_ = false;

@@ -1,9 +1,12 @@
-if(NOT WIN32)
+if(WIN32)
+    set(libraries dbghelp)
+else()
     find_package(PkgConfig REQUIRED)
     pkg_check_modules(elfutils REQUIRED IMPORTED_TARGET libelf libdw)
     set(libraries PkgConfig::elfutils)
 endif()
 
+clrscope_platform_sources(for_platform .)
 clrscope_component(symbols
-    SOURCES demangle.cpp elf_file.cpp portable_pdb.cpp symbol_files.cpp symbol_table.cpp
+    SOURCES demangle.cpp portable_pdb.cpp ${for_platform}
     USES clrscope_metadata clrscope_recording ${libraries})

@@ -1,4 +1,4 @@
-// Names native functions from the ELF files on this machine.
+// Names native functions from the files on this machine.
 #pragma once
 
 #include <cstdint>

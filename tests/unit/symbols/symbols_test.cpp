@@ -10,8 +10,8 @@
 
 #include "symbols/demangle.h"
 #include "symbols/elf_file.h"
+#include "symbols/linux/symbol_table.h"
 #include "symbols/symbol_files.h"
-#include "symbols/symbol_table.h"
 
 namespace clrscope::symbols {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "symbols/elf_file.h"
-#include "symbols/symbol_table.h"
+#include "symbols/linux/symbol_table.h"
 
 namespace clrscope::symbols {
 namespace {

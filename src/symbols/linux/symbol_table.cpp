@@ -1,5 +1,5 @@
 // Finds the symbol that covers an address, under its best-known name.
-#include "symbols/symbol_table.h"
+#include "symbols/linux/symbol_table.h"
 
 #include <algorithm>
 #include <tuple>
