@@ -70,6 +70,7 @@ private:
         const uint64_t taken_at_ns = monotonic_ns();
         const bool is_stalled = run_.output.is_stalled();
         const auto write = [&](const RawSample& sample) {
+            if (sample.user_ns + sample.kernel_ns == 0) return;
             const auto lose = [&](Loss reason) { losses_.add(reason, 1, sample.user_ns + sample.kernel_ns); };
             if (pauses().covers(sample.time_ns)) return void(paused_cpu_ns_ += sample.user_ns + sample.kernel_ns);
             if (is_stalled) return lose(Loss::output_stalled);

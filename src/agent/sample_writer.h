@@ -21,7 +21,7 @@ public:
 private:
     struct Thread {
         Id number = 0;
-        std::array<char, 16> name{};
+        ThreadName name{};
         // The last of each kind, for its tail.
         Id user_stack = 0;
         Id kernel_stack = 0;

@@ -26,8 +26,13 @@ std::string utc_text(uint64_t unix_ns) {
 }
 
 const char* clock_name(recording::Clock clock) {
-    if (clock == recording::Clock::perf_and_timer) return "perf+timer";
-    return clock == recording::Clock::timer ? "timer" : "unknown";
+    switch (clock) {
+        case recording::Clock::perf_and_timer: return "perf+timer";
+        case recording::Clock::timer: return "timer";
+        case recording::Clock::cycles: return "cycles";
+        case recording::Clock::thread_times: return "thread-times";
+    }
+    return "unknown";
 }
 
 std::string clock_text(const recording::SamplingRecord& sampling) {
@@ -36,7 +41,12 @@ std::string clock_text(const recording::SamplingRecord& sampling) {
     if (sampling.clock == recording::Clock::perf_and_timer) {
         return name + ": user time at the rate asked for, kernel time at " + tick;
     }
-    return sampling.clock == recording::Clock::timer ? name + ": no faster than " + tick : name;
+    if (sampling.clock == recording::Clock::cycles) {
+        return name + ": running threads at the rate asked for, split into user and kernel time at " + tick;
+    }
+    const bool is_ticked =
+        sampling.clock == recording::Clock::timer || sampling.clock == recording::Clock::thread_times;
+    return is_ticked ? name + ": no faster than " + tick : name;
 }
 
 std::string rate_text(const profile::Process& process) {

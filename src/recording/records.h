@@ -44,6 +44,8 @@ struct ProcessRecord {
 enum class Clock : uint32_t {
     perf_and_timer = 1,  // user time at the rate asked for, kernel time at the kernel's tick
     timer = 2,           // both at the kernel's tick, at most
+    cycles = 3,          // Windows: at the rate asked for, weighed by cycle counts and split by thread times
+    thread_times = 4,    // Wine: at the tick of the thread times, at most
 };
 
 // How CPU samples are taken. A later one replaces it.
@@ -71,7 +73,7 @@ struct ModuleRecord {
     bool managed = false;
     std::string name;  // the assembly's ("System.Linq") or the file's ("libc.so.6")
     std::string path;
-    std::string identity;  // the MVID, or the ELF build id in hex
+    std::string identity;  // the MVID, the ELF build id in hex, or PeImage::build_id
     std::string pdb_id;
 
     auto fields() { return std::tie(managed, name, path, identity, pdb_id); }
@@ -98,7 +100,7 @@ struct FrameRecord {
     Id method = 0;           // managed frames
     Tier tier = Tier::none;  // managed frames
     Id module = 0;           // native frames
-    uint64_t function = 0;   // native frames: where the function starts, as an address of the ELF file
+    uint64_t function = 0;   // native frames: where the function starts, as an address of the ELF file or an RVA
     uint32_t offset = 0;     // from the start of the function's machine code; for callers, inside the call
 
     auto fields() { return std::tie(what, method, tier, module, function, offset); }

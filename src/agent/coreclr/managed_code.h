@@ -8,6 +8,7 @@
 #include "agent/coreclr/loaded_image.h"
 #include "agent/coreclr/methods.h"
 #include "agent/unwind/code_source.h"
+#include "agent/unwind/system.h"
 #include "agent/unwind/unwind_info.h"
 
 namespace clrscope::agent {
@@ -23,6 +24,7 @@ public:
     Status subscribe();
 
     std::optional<Located> locate(Address address, Position position) override;
+    bool has_code_in_native_modules() const override { return loader_maps_precompiled_code(); }
     void take_unloaded(std::vector<AddressRange>& ranges) override;
 
 private:

@@ -14,7 +14,10 @@ namespace clrscope::agent {
 
 constexpr size_t largest_stack_copy = size_t{4} << 20;
 
-// The copy of the stack follows it in memory.
+// Filled up with zeros.
+using ThreadName = std::array<char, 64>;
+
+// The copy of the stack follows it in memory. One without any time is only a gap in the buffer.
 struct alignas(64) RawSample {
     uint64_t time_ns;
     uint64_t user_ns;
@@ -25,7 +28,7 @@ struct alignas(64) RawSample {
     int32_t os_thread;
     bool is_partial;
     bool is_tail;  // the time between a thread's last sample and its end; it has no stack of its own
-    std::array<char, 16> thread_name;
+    ThreadName thread_name;
     Registers registers;
 
     uint8_t* stack() { return reinterpret_cast<uint8_t*>(this + 1); }

@@ -14,6 +14,9 @@ namespace clrscope::agent {
 // Locates addresses in the modules that the system's loader has mapped.
 std::unique_ptr<CodeSource> open_native_code(Definitions& definitions, const OwnMemory& memory);
 
+// Whether a runtime's precompiled code lies in such modules too.
+bool loader_maps_precompiled_code();
+
 // What the system saved in a frame whose rule is `signal_frame`. Nothing if that lies outside the copy.
 std::optional<Registers> interrupted_registers(const Snapshot& snapshot, const Registers& frame, const Rule& rule);
 

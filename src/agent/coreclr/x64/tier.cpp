@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "agent/coreclr/x64/argument_stores.h"
 #include "base/file.h"
 
 namespace clrscope::agent {
@@ -13,18 +14,12 @@ using namespace std::string_view_literals;
 
 // Unoptimised code keeps every variable in its frame, so it needs a frame and saves no register but rbp.
 constexpr std::array frame_only_prologs{"\x55\x48\x83\xec"sv, "\x55\x48\x81\xec"sv};  // push rbp; sub rsp, N
-// And it begins by storing its arguments there.
-constexpr std::array first_argument_stores{
-    "\x89\x7d"sv,     "\x89\xbd"sv,      // mov [rbp+N], rdi
-    "\xfb\x11\x45"sv, "\xfb\x11\x85"sv,  // vmovsd [rbp+N], xmm0
-    "\xfa\x11\x45"sv, "\xfa\x11\x85"sv,  // vmovss [rbp+N], xmm0
-};
 
 bool looks_unoptimised(std::string_view code, bool has_parameters) {
     const auto begins_code = [&](std::string_view bytes) { return code.starts_with(bytes); };
     const auto is_in_code = [&](std::string_view bytes) { return code.find(bytes) != std::string_view::npos; };
     return std::ranges::any_of(frame_only_prologs, begins_code) &&
-           (!has_parameters || std::ranges::any_of(first_argument_stores, is_in_code));
+           (!has_parameters || std::ranges::any_of(first_argument_stores(), is_in_code));
 }
 
 }  // namespace

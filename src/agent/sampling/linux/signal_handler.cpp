@@ -86,6 +86,7 @@ Weight weigh(const Pace& pace, ThreadAccount& account, bool is_tick, Interruptio
     if (!sample) return;
     sample->is_tail = false;
     // Read here, as a short-lived thread is gone from /proc before its sample is unwound.
+    sample->thread_name = {};
     prctl(PR_GET_NAME, sample->thread_name.data());
     sample->is_partial = size < stack.end - stack.begin;
     for (size_t each = 0; each < register_count; ++each) sample->registers[each] = register_in(context, each);

@@ -14,6 +14,8 @@ std::unique_ptr<CodeSource> open_native_code(Definitions& definitions, const Own
     return std::make_unique<NativeCode>(definitions);
 }
 
+bool loader_maps_precompiled_code() { return false; }
+
 std::optional<Registers> interrupted_registers(const Snapshot& snapshot, const Registers& frame, const Rule& /*rule*/) {
     const Address saved = frame[stack_register] + context_in_signal_frame;
     Registers interrupted{};

@@ -2,6 +2,7 @@
 #include "agent/unwind/instructions.h"
 
 #include "agent/unwind/byte_cursor.h"
+#include "agent/unwind/x64/function_table.h"
 
 namespace clrscope::agent {
 namespace {
@@ -14,10 +15,7 @@ constexpr uint8_t extension_of(uint8_t modrm) { return modrm >> 3 & 7; }
 // The JIT marks the indirect jump of a tail call with REX.W, which tells it from a switch's.
 bool leaves_method(ByteCursor in, Address address, AddressRange method) {
     if (in.skip({0xc3}) || in.skip({0xf3, 0xc3}) || in.skip({indirect_branch, 0x25})) return true;
-    if (in.skip({0xe9})) {
-        const Address target = address + 5 + in.take<int32_t>();
-        return !in.failed() && !method.contains(target);
-    }
+    if (const auto target = jump_target(in.rest(), address)) return !method.contains(*target);
     const bool has_rex_w = (in.take<uint8_t>() & 0xf8) == rex_w;
     return has_rex_w && in.skip({indirect_branch}) && extension_of(in.take<uint8_t>()) == 4;
 }
@@ -39,6 +37,14 @@ size_t indirect_call_length(uint8_t modrm, uint8_t sib) {
 }
 
 }  // namespace
+
+std::optional<Address> jump_target(Bytes code, Address address) {
+    ByteCursor in(code);
+    const bool is_short = in.skip({0xeb});
+    if (!is_short && !in.skip({0xe9})) return std::nullopt;
+    const Address target = is_short ? address + 2 + in.take<int8_t>() : address + 5 + in.take<int32_t>();
+    return in.failed() ? std::nullopt : std::optional(target);
+}
 
 std::optional<Rule> epilog_rule(Bytes code, Address address, AddressRange method) {
     ByteCursor in(code);

@@ -30,6 +30,10 @@ struct Rule {
         outermost,     // the thread's entry
     };
 
+    // For a register saved right at the frame address, where Windows leaves a callee room. Real slots are even.
+    static constexpr int32_t at_frame_address = 1;
+    static constexpr int32_t offset_of_slot(int32_t saved) { return saved & ~at_frame_address; }
+
     Kind kind = Kind::absent;
     uint8_t base = rsp;
     uint8_t addend = 0;

@@ -15,8 +15,8 @@ bool Walk::follow(const Rule& rule) {
     if (!return_address) return false;
 
     if (rule.rbp_points_at_saved_rbp && frame_.registers[rbp] < frame) restore(rbp, frame_.registers[rbp]);
-    if (rule.saved_rbp != 0) restore(rbp, frame + rule.saved_rbp);
-    if (rule.saved_rbx != 0) restore(rbx, frame + rule.saved_rbx);
+    if (rule.saved_rbp != 0) restore(rbp, frame + Rule::offset_of_slot(rule.saved_rbp));
+    if (rule.saved_rbx != 0) restore(rbx, frame + Rule::offset_of_slot(rule.saved_rbx));
     return_to(*return_address, frame);
     return true;
 }
