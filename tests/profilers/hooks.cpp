@@ -2,13 +2,14 @@
 #include <atomic>
 #include <cerrno>
 
+#include "clr/last_error.h"
 #include "test_profiler.h"
 
 namespace clrscope::tests {
 namespace {
 
 void spoil_registers_and_errno() {
-    errno = EDOM;
+    clr::set_last_error(EDOM);
     asm volatile(
         ".irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11\n mov $-1, %%\\register\n .endr\n"
         ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n pcmpeqd %%xmm\\n, %%xmm\\n\n .endr" ::

@@ -88,7 +88,8 @@ static unsafe class Chaos
     // A copy of the library that nothing else holds, so that it is really mapped and unmapped.
     static bool LoadLibrary(int round)
     {
-        nint library = NativeLibrary.Load(Path.Combine(AppContext.BaseDirectory, "libtransient.so"));
+        string name = OperatingSystem.IsWindows() ? "transient.dll" : "libtransient.so";
+        nint library = NativeLibrary.Load(Path.Combine(AppContext.BaseDirectory, name));
         var spin = (delegate* unmanaged<int, long>)NativeLibrary.GetExport(library, "scenarios_spin_outer");
         long result = spin(30_000);
         NativeLibrary.Free(library);

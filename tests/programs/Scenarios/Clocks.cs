@@ -14,9 +14,9 @@ static unsafe class Clocks
     const int UsageOfProcess = 0;
     const int LongsInUsage = 18;
 
-    public static long MonotonicNs() => Read(ClockMonotonic);
+    public static long MonotonicNs() => OperatingSystem.IsWindows() ? Windows.MonotonicNs() : Read(ClockMonotonic);
 
-    public static long ThreadCpuNs() => Read(ClockThreadCpuTime);
+    public static long ThreadCpuNs() => OperatingSystem.IsWindows() ? Windows.ThreadCpuNs() : Read(ClockThreadCpuTime);
 
     public static long CpuNsOf(Action work)
     {
@@ -27,6 +27,10 @@ static unsafe class Clocks
 
     public static ProcessTimes Process()
     {
+        if (OperatingSystem.IsWindows())
+        {
+            return Windows.ProcessTimes();
+        }
         // struct rusage opens with two pairs of seconds and microseconds.
         long* usage = stackalloc long[LongsInUsage];
         getrusage(UsageOfProcess, usage);

@@ -2,6 +2,7 @@
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text.Json.Nodes;
+using Microsoft.Win32.SafeHandles;
 
 namespace Scenarios;
 
@@ -11,7 +12,8 @@ static unsafe class Phases
 
     static readonly byte* Source = (byte*)NativeMemory.AllocZeroed(BufferBytes);
     static readonly byte* Destination = (byte*)NativeMemory.AllocZeroed(BufferBytes);
-    static readonly SafeHandle Zeroes = File.OpenHandle("/dev/zero");
+    static readonly SafeFileHandle Zeroes =
+        OperatingSystem.IsWindows() ? Windows.FileOfZeroes(BufferBytes) : File.OpenHandle("/dev/zero");
 
     sealed record Phase(Action<long> RunUntil, int Weight)
     {
@@ -24,14 +26,17 @@ static unsafe class Phases
         // Uneven lengths keep the rounds from falling in step with a sampler's period.
         var random = new Random(1);
         Worker.StartSleepers(session.Options.Integer("sleepers", 8));
+        // For systems whose thread clocks move in steps as long as a phase.
+        int stretch = session.Options.Integer("stretch", 1);
         session.Begin();
+        ProcessTimes start = OperatingSystem.IsWindows() ? Windows.ThreadTimes() : default;
         while (session.Going)
         {
             foreach (Phase phase in phases)
             {
                 long length = phase.Weight * random.NextInt64(2 * Clocks.Millisecond, 12 * Clocks.Millisecond);
                 long before = Clocks.ThreadCpuNs();
-                phase.RunUntil(Clocks.MonotonicNs() + length);
+                phase.RunUntil(Clocks.MonotonicNs() + length * stretch);
                 phase.CpuNs += Clocks.ThreadCpuNs() - before;
             }
         }
@@ -41,7 +46,12 @@ static unsafe class Phases
         {
             measured[phase.RunUntil.Method.Name] = phase.CpuNs;
         }
-        return new() { ["phases"] = measured };
+        var all = new JsonObject { ["phases"] = measured };
+        if (OperatingSystem.IsWindows())
+        {
+            all["thread_kernel_ns"] = Windows.ThreadTimes().KernelNs - start.KernelNs;
+        }
+        return all;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
@@ -84,6 +94,11 @@ static unsafe class Phases
         int file = (int)Zeroes.DangerousGetHandle();
         while (Clocks.MonotonicNs() < end)
         {
+            if (OperatingSystem.IsWindows())
+            {
+                RandomAccess.Read(Zeroes, new Span<byte>(Destination, BufferBytes), 0);
+                continue;
+            }
             Native.read(file, Destination, BufferBytes);
         }
     }

@@ -21,6 +21,7 @@ static class Program
             "steady" => Steady.Run,
             "framework" => Framework.Run,
             "phases" => Phases.Run,
+            "bursts" => Bursts.Run,
             "throughput" => Throughput.Run,
             "names" => Names.Run,
             "stacks" => Stacks.Run,
@@ -39,6 +40,10 @@ static class Program
             return 2;
         }
 
+        if (OperatingSystem.IsWindows())
+        {
+            Windows.UseOwnCLibrary();
+        }
         var session = new Session(options);
         session.Finish(scenario(session));
         return options.Integer("code", 0);

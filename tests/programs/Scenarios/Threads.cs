@@ -72,7 +72,7 @@ static class Threads
     static Dictionary<string, long> RuntimeThreadsCpuNs()
     {
         var totals = new Dictionary<string, long>();
-        foreach (string task in Directory.GetDirectories("/proc/self/task"))
+        foreach (string task in OperatingSystem.IsWindows() ? [] : Directory.GetDirectories("/proc/self/task"))
         {
             try
             {

@@ -9,8 +9,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-// Keeps a function whole, and under its own name.
-#define OWN_FRAME __attribute__((noipa))
+#include "call_chains.h"
 
 enum { millisecond = 1000000, late_ns = 1000 * millisecond };
 
@@ -25,24 +24,6 @@ static void run_on_new_thread(void* (*body)(void*), void* argument) {
     if (pthread_create(&thread, NULL, body, argument) != 0) abort();
     pthread_join(thread, NULL);
 }
-
-OWN_FRAME static uint64_t spin_leaf(int steps) {
-    uint64_t state = 1;
-    for (int i = 0; i < steps; i++) state = (state * 6364136223846793005U + 1) ^ (state >> 29);
-    return state;
-}
-
-OWN_FRAME uint64_t scenarios_spin_outer(int steps) { return spin_leaf(steps) + 1; }
-
-OWN_FRAME static int64_t call_back_inner(int64_t (*callback)(void)) {
-    // Leaves rubbish in the frame pointer's register, as optimised code may.
-#ifdef __x86_64__
-    __asm__ volatile("mov $1, %%rbp" ::: "rbp");
-#endif
-    return callback() ^ 1;
-}
-
-OWN_FRAME int64_t scenarios_call_back_outer(int64_t (*callback)(void)) { return call_back_inner(callback) ^ 1; }
 
 OWN_FRAME static void* burn(void* cpu_ns) {
     pthread_setname_np(pthread_self(), "native-worker");

@@ -9,6 +9,7 @@ clrscope_unit_test(agent
         definitions_test.cpp unload_gate_test.cpp
         sampling/cpu_sampler_test.cpp sampling/sample_buffer_test.cpp sampling/stack_bounds_test.cpp
         sampling/thread_account_test.cpp
+        sampling/thread_ledger_test.cpp ${PROJECT_SOURCE_DIR}/src/agent/sampling/windows/thread_ledger.cpp
         tracing/call_trees_test.cpp tracing/near_names_test.cpp
         unwind/dwarf_test.cpp unwind/generated_code_test.cpp unwind/native_stack_test.cpp unwind/own_memory_test.cpp
         unwind/prolog_test.cpp unwind/unwind_info_test.cpp values/capture_test.cpp

@@ -35,12 +35,30 @@ TEST(UnwindInfo, LargeFrames) {
               direct_rule(rbp, 16, -16));
 }
 
+TEST(UnwindInfo, AMachineFrameIsFoundAboveTheFrameAndAnyErrorCode) {
+    // sub rsp, 0x20, under what the processor pushed
+    EXPECT_EQ(unwind_info_rule(Code{1, 4, 2, 0, 4, 0x32, 0, 0x0a}, 9),
+              (Rule{.kind = Rule::Kind::signal_frame, .offset = 0x28}));
+    EXPECT_EQ(unwind_info_rule(Code{1, 4, 2, 0, 4, 0x32, 0, 0x1a}, 9),
+              (Rule{.kind = Rule::Kind::signal_frame, .offset = 0x30}));
+}
+
+TEST(UnwindInfo, VersionTwoListsEpilogsBeforeTheProlog) {
+    EXPECT_EQ(unwind_info_rule(Code{2, 1, 3, 0, 2, 0x16, 0, 0x06, 1, 0x50}, 9), direct_rule(rsp, 16, -16));
+}
+
+TEST(UnwindInfo, ARegisterSavedInTheCallersFirstWordIsNotTakenForUnchanged) {
+    // mov [rsp+8], rbp; sub rsp, 0x28
+    const Rule rule = unwind_info_rule(Code{1, 9, 3, 0, 9, 0x54, 6, 0, 9, 0x42}, 9);
+    EXPECT_NE(rule.saved_rbp, 0);
+    EXPECT_EQ(Rule::offset_of_slot(rule.saved_rbp), 0);
+}
+
 TEST(UnwindInfo, WhatCannotBeFollowedGivesNoRule) {
     EXPECT_EQ(unwind_info_rule(Code{}, 9), Rule{});
     EXPECT_EQ(unwind_info_rule(Code{3, 0, 0, 0}, 9), Rule{}) << "an unknown version";
     EXPECT_EQ(unwind_info_rule(Code{0x21, 0, 0, 0}, 9), Rule{}) << "chained";
     EXPECT_EQ(unwind_info_rule(Code{1, 1, 2, 0, 1, 0x50}, 9), Rule{}) << "cut short";
-    EXPECT_EQ(unwind_info_rule(Code{1, 1, 1, 0, 1, 0x0a}, 9), Rule{}) << "a machine frame";
     EXPECT_EQ(unwind_info_rule(Code{1, 3, 1, 0x0d, 3, 0x03}, 9), Rule{}) << "r13 as the frame pointer";
 }
 

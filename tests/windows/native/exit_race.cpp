@@ -1,0 +1,25 @@
+// Ends the process on a thread that is being suspended over and over. It hangs if that thread is left suspended.
+#include <windows.h>
+
+#include <atomic>
+#include <thread>
+
+#include "agent/sampling/windows/suspension.h"
+
+int main() {  // NOLINT(bugprone-exception-escape): that fails the test, as it should
+    using namespace clrscope::agent;
+    const auto first_thread = SystemThread::after(nullptr);
+    if (!first_thread || first_thread->id() != GetCurrentThreadId()) return 1;
+    std::atomic<int> captures = 0;
+    std::thread([&] {
+        SampleBuffer buffer(run_doorbell);
+        const Suspender suspender(buffer);
+        for (;;) {
+            const auto capture = suspender.capture(*first_thread);
+            if (capture && capture->sample) buffer.commit(*capture->sample);
+            ++captures;
+        }
+    }).detach();
+    while (captures < 20) YieldProcessor();
+    ExitProcess(7);
+}
