@@ -14,7 +14,8 @@ target_link_libraries(system-probe PRIVATE ntdll)
 
 add_executable(unwind-check native/unwind_check.cpp)
 add_executable(exit-race native/exit_race.cpp)
-foreach(program unwind-check exit-race)
+add_executable(counted-cycles native/counted_cycles.cpp)
+foreach(program unwind-check exit-race counted-cycles)
     target_link_libraries(${program} PRIVATE clrscope_engines)
     target_compile_options(${program} PRIVATE -O0)
 endforeach()
@@ -24,7 +25,7 @@ target_link_libraries(test_profilers PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(test_profilers PRIVATE -O0 -Wa,-mbig-obj)
 target_compile_definitions(test_profilers PRIVATE O_CLOEXEC=O_NOINHERIT)
 
-add_dependencies(windows_tests scenarios transient system-probe unwind-check exit-race test_profilers)
+add_dependencies(windows_tests scenarios transient system-probe unwind-check exit-race counted-cycles test_profilers)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/framework/CMakeLists.txt)
     add_subdirectory(framework)
