@@ -27,6 +27,8 @@ static unsafe class Chaos
             new("gc", Collect), new("recursion", Recurse), new("expression", CompileExpression),
             new("unload", UnloadPlugin),
         ];
+        string[] leftOut = session.Options.Text("without")?.Split(',') ?? [];
+        activities = [.. activities.Where(each => !leftOut.Contains(each.Name))];
         session.Begin();
         Thread[] threads = [.. activities.Select(
             each => Worker.Start(each.Name, () => Repeat(each, session), Deep.StackBytes))];
@@ -88,7 +90,7 @@ static unsafe class Chaos
     // A copy of the library that nothing else holds, so that it is really mapped and unmapped.
     static bool LoadLibrary(int round)
     {
-        string name = OperatingSystem.IsWindows() ? "transient.dll" : "libtransient.so";
+        string name = OperatingSystem.IsWindows() ? "libtransient.dll" : "libtransient.so";
         nint library = NativeLibrary.Load(Path.Combine(AppContext.BaseDirectory, name));
         var spin = (delegate* unmanaged<int, long>)NativeLibrary.GetExport(library, "scenarios_spin_outer");
         long result = spin(30_000);

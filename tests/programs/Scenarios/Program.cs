@@ -42,7 +42,7 @@ static class Program
 
         if (OperatingSystem.IsWindows())
         {
-            Windows.UseOwnCLibrary();
+            Windows.FindNativeLibraries();
         }
         var session = new Session(options);
         session.Finish(scenario(session));

@@ -10,8 +10,17 @@ static class Windows
     const nint CurrentProcess = -1;
     const nint CurrentThread = -2;
 
-    public static void UseOwnCLibrary() => NativeLibrary.SetDllImportResolver(
-        typeof(Windows).Assembly, (name, _, _) => name == "libc" ? NativeLibrary.Load("ucrtbase.dll") : 0);
+    // Left to itself, the runtime would take Scenarios.dll for the native library "scenarios".
+    public static void FindNativeLibraries()
+    {
+        NativeLibrary.TryLoad(Path.Combine(AppContext.BaseDirectory, "libscenarios.dll"), out nint own);
+        NativeLibrary.SetDllImportResolver(typeof(Windows).Assembly, (name, _, _) => name switch
+        {
+            "libc" => NativeLibrary.Load("ucrtbase.dll"),
+            "scenarios" => own,
+            _ => 0,
+        });
+    }
 
     public static long MonotonicNs() => (long)(Stopwatch.GetTimestamp() * (1e9 / Stopwatch.Frequency));
 
