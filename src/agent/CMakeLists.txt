@@ -15,7 +15,7 @@ clrscope_component(engines
         values/call_record.cpp values/capture.cpp values/known_types.cpp values/value_type.cpp values/watch_probes.cpp
         values/watched_methods.cpp
         ${for_platform}
-    USES clrscope_unwind clrscope_channel clrscope::clrscope)
+    USES clrscope_unwind clrscope_channel clrscope::clrscope $<$<PLATFORM_ID:Windows>:synchronization>)
 target_compile_options(clrscope_engines PRIVATE ${CLRSCOPE_PROBE_OPTIONS})
 target_compile_definitions(clrscope_engines PRIVATE CLRSCOPE_RID="${CLRSCOPE_RID}")
 

@@ -15,6 +15,7 @@
 #include "recording/fields.h"
 #include "recording/limits.h"
 #include "recording/records.h"
+#include "base/compiler.h"
 
 namespace clrscope::recording {
 
@@ -94,7 +95,7 @@ private:
     void take(Bytes& input, Time& time);
     void take(Bytes& input, std::string& text);
     // Inline, as a large recording has a hundred million.
-    [[gnu::always_inline]] uint64_t take_number(Bytes& input) {
+    CLRSCOPE_ALWAYS_INLINE uint64_t take_number(Bytes& input) {
         uint64_t number = 0;
         for (size_t index = 0, most = std::min<size_t>(input.size(), 10); index < most; ++index) {
             const uint8_t byte = input[index];

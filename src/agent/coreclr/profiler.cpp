@@ -7,6 +7,7 @@
 #include "agent/resident.h"
 #include "channel/rendezvous.h"
 #include "clrscope/clrscope.h"
+#include "clr/own_library.h"
 
 namespace clrscope::agent {
 namespace {
@@ -99,6 +100,7 @@ private:
         if (!is_known_runtime(runtime()) || serves_a_runtime.exchange(true)) return HResult::profiler_cancel_activation;
         // Nothing here is ever freed: the agent's threads outlive the runtime.
         keep_alive();
+        clr::keep_own_library_loaded();
         parts_ = new Parts{is_framework(runtime()) ? *new FrameworkAdapter(*this) : *new CoreClrAdapter(*this)};
         if (start()) return ok;
         serves_a_runtime = false;

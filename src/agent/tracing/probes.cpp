@@ -10,24 +10,24 @@ namespace {
 alignas(64) constinit std::atomic<Forest*> forest_in_use = nullptr;
 using TreeOfThread = ThreadSlot<ThreadTree>;
 
-[[gnu::noinline, gnu::cold]] ThreadTree* join_forest(Forest* forest) {
+CLRSCOPE_RARELY_CALLED ThreadTree* join_forest(Forest* forest) {
     return TreeOfThread::set(forest ? forest->add_tree() : nullptr);
 }
 
-[[gnu::noinline, gnu::cold]] CallPath* new_callee(const ThreadTree& tree, CallPath& caller, MethodId method) {
+CLRSCOPE_RARELY_CALLED CallPath* new_callee(const ThreadTree& tree, CallPath& caller, MethodId method) {
     Forest* const forest = tree.forest.get();
     return forest ? forest->add_callee(caller, method) : nullptr;
 }
 
 // In this order, so that `self_ticks_until` never counts the same time twice.
-[[gnu::always_inline]] inline void charge_time_to(CallPath& path, ThreadTree& tree) {
+CLRSCOPE_ALWAYS_INLINE void charge_time_to(CallPath& path, ThreadTree& tree) {
     const Ticks now = trace_clock.now();
     const Ticks passed = now - tree.last_probe_at.get();
     tree.last_probe_at.set(now);
     path.self_ticks.add(passed);
 }
 
-[[gnu::always_inline]] inline ThreadTree* find_own_tree() {
+CLRSCOPE_ALWAYS_INLINE ThreadTree* find_own_tree() {
     ThreadTree* const tree = TreeOfThread::get();
     Forest* const forest = forest_in_use.load(std::memory_order_acquire);
     if (tree ? tree->forest.get() == forest : !forest) [[likely]]

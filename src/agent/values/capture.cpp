@@ -7,6 +7,8 @@
 #include <cstring>
 
 #include "agent/sampling/readable.h"
+#include "base/compiler.h"
+#include "base/last_error.h"
 
 namespace clrscope::agent {
 namespace {
@@ -38,12 +40,12 @@ void MissingTypes::add(TypeHandle handle) {
     if (count < handles.size() && std::ranges::find(so_far, handle) == so_far.end()) handles[count++] = handle;
 }
 
-[[gnu::always_inline]] inline void Capture::read_scalar(const ValueType& type, Address address) {
+CLRSCOPE_ALWAYS_INLINE void Capture::read_scalar(const ValueType& type, Address address) {
     add(&type).bits = {load_bits(address, type.size), type.size > 8 ? load<uint64_t>(address + 8) : 0};
 }
 
 // Most values are numbers, and those take no call.
-[[gnu::always_inline]] inline void Capture::read(const ValueType& type, Place place, uint32_t depth) {
+CLRSCOPE_ALWAYS_INLINE void Capture::read(const ValueType& type, Place place, uint32_t depth) {
     if (type.shape == ValueType::Shape::scalar) return read_scalar(type, place.address);
     if (type.is_class) return read_object({load<Address>(place.address), place.is_sure}, depth);
     read_content(type, place, depth);
@@ -183,7 +185,7 @@ const ValueType* Capture::find(TypeHandle handle) {
 
 bool Capture::is_on_stack(Address address) {
     const LastErrorKept kept;
-    const AddressRange in_use = stack_.above(reinterpret_cast<Address>(__builtin_frame_address(0)));
+    const AddressRange in_use = stack_.above(reinterpret_cast<Address>(CLRSCOPE_FRAME_ADDRESS()));
     return in_use.contains(address);
 }
 

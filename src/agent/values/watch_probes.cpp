@@ -63,7 +63,7 @@ CLRSCOPE_RARELY_CALLED ThreadCalls* map_thread_calls() {
     return CallsOfThread::get();
 }
 
-[[gnu::always_inline]] inline void begin_noting(OpenCall& call, const void* frame) {
+CLRSCOPE_ALWAYS_INLINE void begin_noting(OpenCall& call, const void* frame) {
     call.attempts = 0;
     call.thread->noting_frame = frame;
     call.thread->missing.count = 0;
@@ -104,7 +104,7 @@ OpenCall* begin_call(const WatchedMethod* method) noexcept {
     if (watch == 0 || !trace_clock.is_running()) return nullptr;
     ThreadCalls* thread = CallsOfThread::get();
     if (!thread) thread = map_thread_calls();
-    const void* const frame = __builtin_frame_address(0);
+    const void* const frame = CLRSCOPE_FRAME_ADDRESS();
     if (thread && std::less()(frame, thread->noting_frame)) return nullptr;
     if (!thread || thread->room_above(thread->top, sizeof(OpenCall)) < sizeof(OpenCall)) {
         ++watch_state.without_room;
@@ -149,7 +149,7 @@ int32_t end_call(OpenCall* call, channel::Ending ending) noexcept {
     call->ending = ending;
     call->thread->top = reinterpret_cast<uint8_t*>(call);
     if (!is_wanted(*call)) return 0;
-    begin_noting(*call, __builtin_frame_address(0));
+    begin_noting(*call, CLRSCOPE_FRAME_ADDRESS());
     return 1;
 }
 
