@@ -7,6 +7,9 @@
 
 namespace clrscope {
 
+// Without opening it, as a pipe would make that wait.
+bool may_read(const std::string& path);
+
 // No child program inherits what these open.
 Descriptor open_to_read(const std::string& path);
 Descriptor open_to_write(const std::string& path);

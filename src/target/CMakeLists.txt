@@ -2,12 +2,13 @@ clrscope_platform_sources(for_platform .)
 clrscope_component(target
     SOURCES
         agent_files.cpp attach.cpp attach_request.cpp diagnostics.cpp discovery.cpp launch.cpp load_failures.cpp
-        mono_launch.cpp mono_module_file.cpp profiler_attach.cpp profiler_file.cpp profiler_launch.cpp receiver.cpp
-        recorder.cpp session.cpp signals.cpp watched_call.cpp watcher.cpp ${for_platform}
+        profiler_attach.cpp profiler_file.cpp profiler_launch.cpp receiver.cpp recorder.cpp session.cpp watched_call.cpp
+        watcher.cpp ${for_platform}
     USES clrscope_channel clrscope_symbols clrscope::clrscope)
 target_compile_definitions(clrscope_target PRIVATE CLRSCOPE_RID="${CLRSCOPE_RID}")
 
-clrscope_add_profiler(clrscope-loader loader/borrowed_slot.cpp loader/loader.cpp)
+clrscope_platform_sources(for_platform loader)
+clrscope_add_profiler(clrscope-loader loader/borrowed_slot.cpp loader/loader.cpp ${for_platform})
 target_link_libraries(clrscope-loader PRIVATE clrscope_channel ${CMAKE_DL_LIBS})
 set(loaders clrscope-loader)
 

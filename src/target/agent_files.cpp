@@ -5,16 +5,17 @@
 
 #include "base/process.h"
 #include "channel/rendezvous.h"
-#include "target/loader/protocol.h"
-#include "base/linux/proc.h"
+#include "target/system_words.h"
+#include "target/target_platform.h"
 
 namespace clrscope::target {
 namespace {
 
-Expected<std::string> installed_library(const std::string& name, const std::string& platform, const std::string& file) {
+Expected<std::string> installed_library(const std::string& name, const std::string& platform, const std::string& stem) {
+    if (platform == windows_32_bit) return fail(is_32_bit());
     std::error_code error;
-    const auto prefix = std::filesystem::read_symlink(proc_path(0, "exe"), error).parent_path().parent_path();
-    const auto path = prefix / "lib" / "clrscope" / platform / file;
+    const auto prefix = std::filesystem::path(executable_of(0)).parent_path().parent_path();
+    const auto path = prefix / "lib" / "clrscope" / platform / (system_words.library_prefix + stem + system_words.library_ending);
     if (std::filesystem::is_regular_file(path, error)) return path.string();
     if (platform != CLRSCOPE_RID) {
         return fail("it needs the " + name + " for " + platform + ", and there is no " + path.string(),
@@ -27,22 +28,37 @@ Expected<std::string> installed_library(const std::string& name, const std::stri
 }  // namespace
 
 Expected<std::string> agent_path(const std::string& platform) {
-    return installed_library("agent", platform, "libclrscope-agent.so");
+    return installed_library("agent", platform, "clrscope-agent");
 }
 Expected<std::string> loader_path(const std::string& platform) {
-    return installed_library("loader", platform, "libclrscope-loader.so");
+    return installed_library("loader", platform, "clrscope-loader");
 }
 
 Expected<std::string> mono_module_path(const std::string& module) {
-    return installed_library("module for Mono", CLRSCOPE_RID, "libmono-profiler-" + module + ".so");
+    return installed_library("module for Mono", CLRSCOPE_RID, "mono-profiler-" + module);
+}
+
+Failure is_32_bit() {
+    return {"it is a 32-bit program, and clrscope has an agent for 64 bits only",
+            "Build it for x64, or for Any CPU without \"Prefer 32-bit\". In IIS, turn off the application pool's "
+            "\"Enable 32-Bit Applications\"."};
+}
+
+std::vector<std::string> profiler_variable_prefixes() {
+    if (std::string_view(CLRSCOPE_RID).starts_with("win-")) return {"CORECLR_", "COR_"};
+    return {"CORECLR_"};
 }
 
 Variables profiler_variables(const std::string& class_id, const std::string& path, const std::string& first) {
-    // The last is set even without a loader, as another profiler may have left it in the environment.
-    return {{"CORECLR_ENABLE_PROFILING", "1"},
-            {"CORECLR_PROFILER", "{" + class_id + "}"},
-            {loader::path_variable, path},
-            {loader::preferred_path_variable, first}};
+    Variables variables;
+    for (const std::string& prefix : profiler_variable_prefixes()) {
+        // The last is set even without a loader, as another profiler may have left it in the environment.
+        variables.insert(variables.end(), {{prefix + "ENABLE_PROFILING", "1"},
+                                           {prefix + "PROFILER", "{" + class_id + "}"},
+                                           {prefix + "PROFILER_PATH", path},
+                                           {prefix + "PROFILER_PATH_64", first}});
+    }
+    return variables;
 }
 
 Expected<Variables> agent_variables(const std::string& platform) {

@@ -8,6 +8,8 @@
 #include "target/agent_files.h"
 #include "target/attach_request.h"
 #include "target/target_platform.h"
+#include "target/inspection.h"
+#include "target/system_words.h"
 
 namespace clrscope::target {
 namespace {
@@ -26,7 +28,7 @@ std::optional<Failure> obstacle_in(const channel::Hello& hello, Pid pid) {
                              "Wait for that recording to end, or restart the program without CLRSCOPE_OUTPUT.");
     }
     return cannot_attach(pid, "it is already being recorded by process " + std::to_string(hello.holder_pid),
-                         "Wait for that recording, or end it with: kill " + std::to_string(hello.holder_pid));
+                         "Wait for that recording, or end it with: " + command_to_end(hello.holder_pid));
 }
 
 Expected<channel::Channel> greet_resident(Pid pid, Descriptor socket, const Invocation& invocation) {
@@ -42,14 +44,13 @@ Expected<channel::Channel> greet_resident(Pid pid, Descriptor socket, const Invo
 
 // Why there is no agent to talk to after the runtime has answered `code`.
 Failure explain_absent_agent(Pid pid, HResult code, const std::string& agent, const Invocation& invocation) {
-    if (!failed(code)) {
-        return cannot_attach(pid, "the agent is loaded, but the process is in another network namespace",
-                             "Run clrscope there: nsenter --net -t " + std::to_string(pid) + " " + invocation + " -p " +
-                                 std::to_string(pid));
-    }
+    if (!failed(code)) return explain_hidden_agent(pid, invocation);
     const auto identity = ask_identity(connect_to_diagnostics(pid), after(std::chrono::seconds(1)));
     if (identity && std::atoi(identity->version.c_str()) < oldest_runtime) {
         return cannot_attach(pid, "it runs on .NET " + identity->version, "Run it on .NET 8 or later.");
+    }
+    if (code == HResult::profiler_cancel_activation && runtime_of(pid) == RuntimeKind::framework) {
+        return cannot_attach(pid, "its .NET Framework is older than 4.6.2", "Install .NET Framework 4.6.2 or later.");
     }
     if (code == HResult::profiler_already_active) return explain_taken_slot(pid, invocation);
     if (code == module_not_found) {
@@ -64,15 +65,16 @@ Failure explain_absent_agent(Pid pid, HResult code, const std::string& agent, co
 }  // namespace
 
 Expected<channel::Channel> attach_to(Pid pid, const Invocation& invocation) {
-    const auto agent = agent_path(platform_of(pid));
-    if (!agent) return fail(agent.error());
     // In `mono app.exe & clrscope record -p $!` nothing tells yet which runtime it is.
     for (;; std::this_thread::sleep_for(std::chrono::milliseconds(10))) {
-        const bool has_started = !is_starting(pid) || runs_coreclr(pid) || runs_mono(pid);
+        const bool has_started = !is_starting(pid) || runtime_of(pid);
         if (Descriptor resident = connect_to_resident(pid)) return greet_resident(pid, std::move(resident), invocation);
         if (has_started) break;
     }
-    if (runs_mono(pid) && !runs_coreclr(pid)) return fail(explain_unreachable(pid, invocation));
+    const auto runtime = runtime_of(pid);
+    const auto agent = agent_path(platform_of(pid));
+    if (runtime == RuntimeKind::mono || (!runtime && !agent)) return fail(explain_unreachable(pid, invocation));
+    if (!agent) return fail(cannot_attach(pid, agent.error().cause, agent.error().cure));
     const auto code = request_attach(pid, {Guid(CLRSCOPE_AGENT_CLASS_ID), *agent}, invocation);
     // Even after a failure: another tool, or the program as it started, may have loaded the agent first.
     if (Descriptor resident = connect_to_resident(pid)) return greet_resident(pid, std::move(resident), invocation);

@@ -3,6 +3,8 @@
 
 #include <thread>
 
+#include "target/inspection.h"
+
 namespace clrscope::target {
 namespace {
 
@@ -21,6 +23,7 @@ Expected<HResult> request_attach(Pid pid, const AttachRequest& request, const In
     for (;; std::this_thread::sleep_for(10ms)) {
         const bool is_young = is_starting(pid);
         const Descriptor diagnostics = connect_to_diagnostics(pid);
+        if (!diagnostics && runtime_of(pid) == RuntimeKind::framework) return attach_to_framework(pid, request);
         if (!diagnostics && is_young) continue;
         if (!diagnostics) return fail(explain_unreachable(pid, invocation));
         // The runtime itself heeds the switch for profilers only at start-up.
@@ -42,9 +45,11 @@ Failure explain_no_answer(Pid pid, const Invocation& invocation) {
 }
 
 Failure explain_taken_slot(Pid pid, const Invocation& invocation) {
-    return cannot_attach(
-        pid, "another profiler is loaded in it",
-        "Restart it without CORECLR_ENABLE_PROFILING, or launch it here: " + invocation + " -- dotnet app.dll");
+    const bool is_framework = runtime_of(pid) == RuntimeKind::framework;
+    return cannot_attach(pid, "another profiler is loaded in it",
+                         std::string("Restart it without ") + (is_framework ? "COR" : "CORECLR") +
+                             "_ENABLE_PROFILING, or launch it here: " + invocation +
+                             (is_framework ? " -- app.exe" : " -- dotnet app.dll"));
 }
 
 }  // namespace clrscope::target

@@ -1,13 +1,10 @@
 // A client of CoreCLR's diagnostics socket. The protocol is in ipc-protocol.md of dotnet/diagnostics.
 #include "target/diagnostics.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 
 #include "clrscope/text.h"
-#include "base/linux/proc.h"
 
 namespace clrscope::target {
 namespace {
@@ -64,7 +61,11 @@ std::optional<Reply> exchange(const Descriptor& socket, IpcHeader header, const 
     std::string request;
     put_value(request, header);
     request += payload;
-    if (send_some(socket, bytes_of(request)) != request.size()) return std::nullopt;
+    for (Bytes unsent = bytes_of(request); !unsent.empty();) {
+        const auto count = send_some(socket, unsent);
+        if (!count || (*count == 0 && !wait_to_send(socket, deadline))) return std::nullopt;
+        unsent = unsent.subspan(*count);
+    }
 
     std::string received;
     while (wait_to_receive(socket, deadline)) {
@@ -80,28 +81,7 @@ std::optional<Reply> exchange(const Descriptor& socket, IpcHeader header, const 
     return std::nullopt;
 }
 
-std::string temporary_folder_of(Pid pid) {
-    constexpr std::string_view prefix = "TMPDIR=";
-    for (const std::string& variable : environment_of(pid)) {
-        if (variable.starts_with(prefix) && variable != prefix) return variable.substr(prefix.size());
-    }
-    return "/tmp";
-}
-
 }  // namespace
-
-Descriptor connect_to_diagnostics(Pid pid) {
-    const std::string folder = temporary_folder_of(pid);
-    const std::string path = proc_path(pid, folder.starts_with('/') ? "root" + folder : "cwd/" + folder);
-    // Through a descriptor, because a socket's path can be only about a hundred bytes long.
-    const Descriptor opened(open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    if (!opened) return {};
-    Descriptor socket =
-        connect_to(proc_path(0, "fd/" + std::to_string(opened.get())) + "/dotnet-diagnostic-" +
-                   std::to_string(own_id_of(pid)) + "-" + std::to_string(start_ticks_of(pid)) + "-socket");
-    // Anyone can make a socket of that name in a shared folder.
-    return socket && peer_of(socket).pid == pid ? std::move(socket) : Descriptor();
-}
 
 std::optional<RuntimeIdentity> ask_identity(const Descriptor& diagnostics, Deadline deadline) {
     const auto reply = exchange(diagnostics, process_info2_command, {}, deadline);

@@ -10,9 +10,6 @@
 
 namespace clrscope::target {
 
-// Each request takes a connection of its own. There is none if the process has no such socket.
-Descriptor connect_to_diagnostics(Pid pid);
-
 struct RuntimeIdentity {
     std::string entry_assembly;
     std::string version;

@@ -1,53 +1,34 @@
 // Finds the .NET processes of this machine.
 #include "target/discovery.h"
 
-#include <pwd.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 
 #include "channel/rendezvous.h"
 #include "target/agent_files.h"
-#include "target/diagnostics.h"
-#include "base/linux/proc.h"
+#include "target/inspection.h"
+#include "target/system_words.h"
+#include "target/target_platform.h"
 
 namespace clrscope::target {
 namespace {
 
 constexpr std::chrono::milliseconds longest_wait_for_identity{500};
 
-bool has_thread(Pid pid, std::string_view start_of_name) {
-    return std::ranges::any_of(thread_ids_of(pid),
-                               [&](Pid thread) { return thread_name_of(pid, thread).starts_with(start_of_name); });
-}
-
 Failure explain_absent_module(Pid pid, const Invocation& invocation) {
-    const std::string folder = std::filesystem::path(mono_module_path(mono_agent).value_or("")).parent_path();
+    const std::string folder = std::filesystem::path(mono_module_path(mono_agent).value_or("")).parent_path().string();
     return cannot_attach(pid, "it runs on Mono without clrscope's module, which Mono cannot load later",
                          "Restart it with the module dormant: LD_LIBRARY_PATH='" + folder +
                              "' mono --profile=clrscope:dormant app.exe. Or launch it here: " + invocation +
                              " -- mono app.exe");
 }
 
-std::optional<uid_t> owner_of(Pid pid) {
-    const auto ids = status_of(pid, "Uid");
-    if (ids.size() < 2) return std::nullopt;
-    return std::strtoul(ids[1].c_str(), nullptr, 10);
-}
-
-std::string user_name(uid_t user) {
-    const passwd* entry = getpwuid(user);
-    return entry ? entry->pw_name : std::to_string(user);
-}
-
-DotnetProcess describe_process(Pid pid) {
-    DotnetProcess process{
-        .pid = pid, .user = user_name(owner_of(pid).value_or(0)), .command_line = command_line_of(pid)};
+DotnetProcess describe_process(Pid pid, RuntimeKind runtime) {
+    DotnetProcess process{.pid = pid, .runtime = runtime, .user = user_of(pid), .command_line = command_line_of(pid)};
     process.name = program_name(process.command_line);
-    process.is_mono = !runs_coreclr(pid);
-    if (process.is_mono && connect_to_resident(pid)) return process;
+    if (platform_of(pid) == windows_32_bit) process.obstacle = cannot_attach(pid, is_32_bit().cause, is_32_bit().cure);
+    if (runtime == RuntimeKind::framework) process.version = framework_version_of(pid);
+    if (runtime == RuntimeKind::framework || (runtime == RuntimeKind::mono && connect_to_resident(pid))) return process;
     const Descriptor diagnostics = connect_to_diagnostics(pid);
     if (!diagnostics) {
         process.obstacle = explain_unreachable(pid, record_invocation);
@@ -67,16 +48,6 @@ bool is_called(const DotnetProcess& process, const std::string& name) {
 
 }  // namespace
 
-// Anyone may read thread names, and they also give away a single-file app, which has no libcoreclr.so.
-bool runs_coreclr(Pid pid) { return has_thread(pid, ".NET "); }
-
-// Java has a finalizer thread too, and a collector need not have workers.
-bool runs_mono(Pid pid) {
-    return has_thread(pid, "Finalizer") &&
-           (has_thread(pid, "SGen worker") ||
-            read_file(proc_path(pid, "maps")).value_or("").find("/mscorlib.dll") != std::string::npos);
-}
-
 Descriptor connect_to_resident(Pid pid) {
     Descriptor socket = connect_to(channel::resident_socket_name(pid));
     return socket && peer_of(socket).pid == pid ? std::move(socket) : Descriptor();
@@ -85,7 +56,7 @@ Descriptor connect_to_resident(Pid pid) {
 std::vector<DotnetProcess> dotnet_processes() {
     std::vector<DotnetProcess> processes;
     for (const Pid pid : process_ids()) {
-        if (runs_coreclr(pid) || runs_mono(pid)) processes.push_back(describe_process(pid));
+        if (const auto runtime = runtime_of(pid)) processes.push_back(describe_process(pid, *runtime));
     }
     return processes;
 }
@@ -108,24 +79,19 @@ Expected<Pid> find_process(const std::string& name) {
 
 Failure explain_unreachable(Pid pid, const Invocation& invocation) {
     const std::string list_them = "List the running .NET programs with: clrscope ps";
-    const auto owner = owner_of(pid);
-    if (!owner || !is_running(pid)) return cannot_attach(pid, "no such process", list_them);
-    if (const auto group = status_of(pid, "Tgid"); !group.empty() && group[0] != std::to_string(pid)) {
-        return cannot_attach(pid, "it is a thread of process " + group[0],
-                             "Give the process: " + invocation + " -p " + group[0]);
-    }
-    if (geteuid() != 0 && geteuid() != *owner) {
-        return cannot_attach(pid, "it belongs to another user, " + user_name(*owner),
-                             "Run clrscope as that user: sudo -u " + user_name(*owner) + " " + invocation + " -p " +
-                                 std::to_string(pid));
-    }
-    if (!runs_coreclr(pid)) {
-        if (runs_mono(pid)) return explain_absent_module(pid, invocation);
-        return cannot_attach(pid, "it is not a .NET process (it is " + thread_name_of(pid, pid) + ")", list_them);
+    if (!is_running(pid)) return cannot_attach(pid, "no such process", list_them);
+    if (auto out_of_reach = explain_out_of_reach(pid, invocation)) return *out_of_reach;
+    const auto runtime = runtime_of(pid);
+    if (runtime == RuntimeKind::mono) return explain_absent_module(pid, invocation);
+    if (!runtime) {
+        const std::string name = thread_name_of(pid, pid);
+        return cannot_attach(
+            pid, "it is not a .NET process (it is " + (name.empty() ? program_name(command_line_of(pid)) : name) + ")",
+            list_them);
     }
     if (auto switched_off = explain_switched_off(pid, invocation)) return *switched_off;
     return cannot_attach(pid, "it has no diagnostics socket",
-                         "Something deleted the socket from its temporary folder, or that folder is read-only, or its "
+                         std::string(system_words.why_no_diagnostics) +
                          "runtimeconfig.json switches diagnostics off, or it is a NativeAOT program. Restart it, or "
                          "launch it here: " +
                              invocation + " -- dotnet app.dll");

@@ -11,9 +11,11 @@
 
 namespace clrscope::target {
 
+enum class RuntimeKind : uint8_t { coreclr, framework, mono };
+
 struct DotnetProcess {
     Pid pid = 0;
-    bool is_mono = false;
+    RuntimeKind runtime{};
     std::string name;     // the entry assembly's
     std::string version;  // empty if the process could not be asked
     std::string user;
@@ -22,9 +24,6 @@ struct DotnetProcess {
 };
 
 std::vector<DotnetProcess> dotnet_processes();
-
-bool runs_coreclr(Pid pid);
-bool runs_mono(Pid pid);
 
 // None if the process holds no agent.
 Descriptor connect_to_resident(Pid pid);

@@ -1,21 +1,16 @@
 // Starts a command so that every .NET process under it loads a profiler and connects back.
 #include "target/launch.h"
 
-#include <fcntl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdlib>
 #include <random>
 
 #include "channel/rendezvous.h"
 #include "target/diagnostics.h"
 #include "target/mono_launch.h"
 #include "target/target_platform.h"
-#include "base/linux/proc.h"
+#include "target/system_words.h"
 
 namespace clrscope::target {
 namespace {
@@ -24,48 +19,21 @@ Expected<> check_environment(const LaunchPlan& plan) {
     if (!plan.class_id) return {};
     if (const auto variable = diagnostics_switch_in(environment_of(0), false)) {
         return fail(*variable + "=0 is set, so the runtime would load no profiler",
-                    "Run clrscope without it: env -u " + *variable + " " + plan.invocation + " ...");
+                    "Run clrscope without it: " + command_without_variable(*variable, plan.invocation + " ..."));
     }
-    const auto profiler = Guid::parse(environment_variable("CORECLR_PROFILER"));
-    if (environment_variable("CORECLR_ENABLE_PROFILING") == "1" && profiler && *profiler != plan.class_id) {
+    for (const std::string& prefix : profiler_variable_prefixes()) {
+        const std::string enable = prefix + "ENABLE_PROFILING";
+        const auto profiler = Guid::parse(environment_variable((prefix + "PROFILER").c_str()));
+        if (environment_variable(enable.c_str()) != "1" || !profiler || *profiler == plan.class_id) continue;
         return fail("the environment loads another profiler, and the program may depend on it",
-                    "To replace it for this run: env -u CORECLR_ENABLE_PROFILING " + plan.invocation + " ...");
+                    "To replace it for this run: " + command_without_variable(enable, plan.invocation + " ..."));
     }
     return {};
 }
 
-Expected<Pid> spawn(std::vector<std::string> command, const Invocation& invocation, const Signals& signals) {
-    std::vector<char*> arguments;
-    arguments.reserve(command.size() + 1);
-    for (std::string& word : command) arguments.push_back(word.data());
-    arguments.push_back(nullptr);
-
-    // Not posix_spawn, which leaves two signals ignored and will not run a script without a #! line.
-    std::array<int, 2> ends{-1, -1};
-    const Pid pid = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-    int error = errno;
-    if (pid == 0) {
-        sigprocmask(SIG_SETMASK, &signals.original_mask(), nullptr);
-        execvp(arguments[0], arguments.data());
-        error = errno;
-        _exit(write(ends[1], &error, sizeof error) > 0 ? 127 : 126);
-    }
-    const Descriptor report(ends[0]);
-    close(ends[1]);
-    if (pid > 0 && read(report.get(), &error, sizeof error) != sizeof error) return pid;
-    if (pid > 0) waitpid(pid, nullptr, 0);
-    const std::string runtime = command[0].ends_with(".dll") ? "dotnet" : command[0].ends_with(".exe") ? "mono" : "";
-    return fail("cannot start " + command[0] + ": " + system_reason(error),
-                runtime.empty()
-                    ? "After -- give the command as you would type it in a shell."
-                    : "Start an assembly with " + runtime + ": " + invocation + " -- " + runtime + " " + command[0]);
-}
-
 bool descends_from(Pid pid, Pid ancestor) {
-    while (pid > 1 && pid != ancestor) {
-        const auto parent = status_of(pid, "PPid");
-        pid = parent.empty() ? 0 : std::atoi(parent[0].c_str());
-    }
+    // On Windows a parent's id outlives it, so the line can be a ring.
+    for (int steps = 0; pid > 1 && pid != ancestor && steps < 1000; ++steps) pid = parent_of(pid);
     return pid == ancestor;
 }
 
@@ -95,15 +63,15 @@ Expected<Launch> Launch::start(const std::vector<std::string>& command, const La
     Launch launch;
     // Random, so that a build server left from this run cannot join a later one.
     const std::string name =
-        "@clrscope-tool-" + std::to_string(getpid()) + "-" + std::to_string(std::random_device()());
+        "@clrscope-tool-" + std::to_string(current_process_id()) + "-" + std::to_string(std::random_device()());
     launch.listener_ = listen_at(name);
     if (!launch.listener_) return fail("cannot open a local socket: " + system_reason(errno), "Check `ulimit -n`.");
-    setenv(plan.channel_variable, name.c_str(), 1);
-    for (const auto& [variable, value] : plan.variables) setenv(variable.c_str(), value.c_str(), 1);
+    set_environment_variable(plan.channel_variable, name);
+    for (const auto& [variable, value] : plan.variables) set_environment_variable(variable, value);
 
-    const auto pid = spawn(command, plan.invocation, signals);
-    if (!pid) return fail(pid.error());
-    launch.pid_ = *pid;
+    auto child = Child::start(command, plan.invocation, signals);
+    if (!child) return fail(child.error());
+    launch.child_ = std::move(*child);
     return launch;
 }
 
@@ -111,29 +79,17 @@ Descriptor Launch::accept_process() const {
     while (Descriptor connection = accept_from(listener_)) {
         // The command may change user, as under runuser.
         const Peer peer = peer_of(connection);
-        if (peer.user == geteuid() || descends_from(peer.pid, pid_)) return connection;
+        if (peer.is_trusted || descends_from(peer.pid, pid())) return connection;
     }
     return {};
 }
 
-void Launch::pass_on(Interrupt interrupt) const {
-    if (!interrupt.from_terminal && !exit_code_) kill(pid_, interrupt.signal);
-}
-
-std::optional<int> Launch::exit_code() {
-    int status = 0;
-    if (!exit_code_ && waitpid(pid_, &status, WNOHANG) == pid_) {
-        exit_code_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-    }
-    return exit_code_;
-}
-
 int Launch::wait_for_exit(Signals& signals) {
     while (!exit_code()) {
-        wait_to_receive(signals.descriptor(), Deadline::max());
+        wait_for_any(std::array{signals.descriptor().get(), child_.ended().get()}, Deadline::max());
         while (const auto interrupt = signals.take_interrupt()) pass_on(*interrupt);
     }
-    return *exit_code_;
+    return *exit_code();
 }
 
 }  // namespace clrscope::target

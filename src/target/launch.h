@@ -11,7 +11,7 @@
 #include "clrscope/guid.h"
 #include "target/agent_files.h"
 #include "target/discovery.h"
-#include "target/signals.h"
+#include "target/child.h"
 
 namespace clrscope::target {
 
@@ -32,22 +32,22 @@ public:
     static Expected<Launch> start(const std::vector<std::string>& command, const LaunchPlan& plan,
                                   const Signals& signals);
 
-    Pid pid() const { return pid_; }
-    const Descriptor& listener() const { return listener_; }
+    Pid pid() const { return child_.pid(); }
+    // With that of Signals, they have input when a process is waiting or the command has ended.
+    std::vector<int> descriptors() const { return {listener_.called.get(), child_.ended().get()}; }
     // The connection of the next process that is waiting, if any.
     Descriptor accept_process() const;
     // Processes that start later find no tool.
-    void stop_listening() { listener_ = Descriptor(); }
+    void stop_listening() { listener_ = {}; }
 
-    void pass_on(Interrupt interrupt) const;
+    void pass_on(Interrupt interrupt) const { child_.pass_on(interrupt); }
     // As a shell gives it. Nothing while the command runs.
-    std::optional<int> exit_code();
+    std::optional<int> exit_code() { return child_.exit_code(); }
     int wait_for_exit(Signals& signals);
 
 private:
-    Descriptor listener_;
-    Pid pid_ = 0;
-    std::optional<int> exit_code_;
+    Listener listener_;
+    Child child_;
 };
 
 }  // namespace clrscope::target

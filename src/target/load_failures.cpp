@@ -1,6 +1,8 @@
 // The cause and the cure for each way in which a process fails to load anybody's profiler.
 #include "target/load_failures.h"
 
+#include "target/system_words.h"
+
 namespace clrscope::target {
 namespace {
 
@@ -40,8 +42,7 @@ Failure explain_report(const ProfilerFile& profiler, const loader::Report& repor
             return {"the dynamic linker says: " + reason,
                     reason.find("undefined symbol") != std::string::npos
                         ? "Link it with the library that defines that symbol. -Wl,-z,defs lists what is missing."
-                        : "Install what it needs, name that folder in the program's LD_LIBRARY_PATH, or link it in "
-                          "statically. ldd lists what it needs."};
+                        : system_words.supply_dependencies};
         case Step::find_entry_point: return explain_no_entry_point(profiler.path);
         case Step::get_class_object:
             return {"wrong class id: its DllGetClassObject refused " + to_string(profiler.class_id) + " with " +

@@ -10,6 +10,8 @@
 #include "target/attach_request.h"
 #include "target/load_failures.h"
 #include "target/target_platform.h"
+#include "target/inspection.h"
+#include "target/system_words.h"
 
 namespace clrscope::target {
 namespace {
@@ -18,7 +20,7 @@ namespace {
 std::optional<loader::Report> probe_failure(Pid pid, const ProfilerFile& profiler) {
     std::random_device random;
     const Guid id = loader::probe_class_id(std::bit_cast<std::array<uint8_t, 8>>(std::array{random(), random()}));
-    const Descriptor listener = listen_at(loader::probe_socket_name(id));
+    const Listener listener = listen_at(loader::probe_socket_name(id));
     const auto path = loader_path(platform_of(pid));
     if (!listener || !path) return std::nullopt;
 
@@ -51,8 +53,7 @@ Failure explain_attach_code(Pid pid, const ProfilerFile& profiler, HResult code,
     }
     if (code == module_not_found) {
         return {"the process could not open " + profiler.path,
-                "Put it where that process's user can read it, at a path that the process can see. Check what it "
-                "needs with ldd -r."};
+                "Put it where that process's user can read it, at a path that the process can see. " + std::string(system_words.list_dependencies)};
     }
     Failure failure = explain_report(profiler, {loader::Step::initialize, code});
     if (code == HResult::fail) {
@@ -71,6 +72,7 @@ Failure explain_attach_code(Pid pid, const ProfilerFile& profiler, HResult code,
 
 Expected<> attach_profiler_to(Pid pid, const ProfilerFile& profiler, const std::string& client_data,
                               const Invocation& invocation) {
+    if (platform_of(pid) == windows_32_bit) return fail(cannot_attach(pid, is_32_bit().cause, is_32_bit().cure));
     const auto code = request_attach(pid, {profiler.class_id, profiler.path, client_data}, invocation);
     if (!code) return fail(code.error());
     if (!failed(*code)) return {};

@@ -1,8 +1,6 @@
 // Launches a command with anybody's profiler, and learns from the loader how each .NET process under it fared.
 #include "target/profiler_launch.h"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <list>
 
@@ -64,9 +62,10 @@ int follow_loading(Launch& launch, Signals& signals, const ProfilerFile& profile
         });
         if (code) return *code;
 
-        std::vector<pollfd> watched{{signals.descriptor().get(), POLLIN}, {launch.listener().get(), POLLIN}};
-        for (const Descriptor& connection : loading) watched.push_back({connection.get(), POLLIN});
-        poll(watched.data(), watched.size(), -1);
+        std::vector<int> watched = launch.descriptors();
+        watched.push_back(signals.descriptor().get());
+        for (const Descriptor& connection : loading) watched.push_back(connection.get());
+        wait_for_any(watched, Deadline::max());
     }
 }
 

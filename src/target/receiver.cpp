@@ -1,9 +1,6 @@
 // The tool's end of one agent's channel: takes its messages, and hands its records on.
 #include "target/receiver.h"
 
-#include <filesystem>
-
-#include "base/linux/proc.h"
 
 namespace clrscope::target {
 
@@ -32,13 +29,6 @@ Expected<> Receiver::accept(const channel::Received& received) {
     }
     if (std::holds_alternative<channel::Closed>(received)) is_open_ = false;
     return {};
-}
-
-std::string root_of(Pid pid) {
-    std::error_code unknown;
-    const bool sees_our_files =
-        std::filesystem::equivalent(proc_path(pid, "ns/mnt"), proc_path(0, "ns/mnt"), unknown) || unknown;
-    return sees_our_files ? "" : proc_path(pid, "root");
 }
 
 }  // namespace clrscope::target

@@ -34,7 +34,4 @@ private:
     bool has_begun_ = false;
 };
 
-// What to put before a path of that process to reach its file: nothing, unless it has mounts of its own.
-std::string root_of(Pid pid);
-
 }  // namespace clrscope::target

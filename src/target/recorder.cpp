@@ -1,6 +1,8 @@
 // Checks the records that one agent sends, adds the names of native functions, and writes them.
 #include "target/recorder.h"
 
+#include "target/inspection.h"
+
 namespace clrscope::target {
 namespace {
 

@@ -1,8 +1,6 @@
 // One recording, from the tool's side: any number of agents, one output.
 #include "target/session.h"
 
-#include <poll.h>
-
 #include <algorithm>
 
 #include "recording/limits.h"
@@ -76,13 +74,12 @@ bool Session::should_end(Launch* launch) {
 }
 
 bool Session::wait_for_events(const Launch* launch, Deadline deadline) {
-    std::vector<pollfd> watched{{input_, POLLIN}, {signals_.descriptor().get(), POLLIN}};
-    if (launch) watched.push_back({launch->listener().get(), POLLIN});
-    for (const auto& receiver : receivers_) watched.push_back({receiver->channel().socket().get(), POLLIN});
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - now());
-    const int ready = poll(watched.data(), watched.size(), static_cast<int>(std::max(left, 0ms).count()));
-    if ((watched[0].revents & ~POLLIN) != 0) input_ = -1;
-    return input_ >= 0 && (ready < 0 || watched[0].revents != 0);
+    std::vector<int> watched{input_, signals_.descriptor().get()};
+    if (launch) std::ranges::copy(launch->descriptors(), std::back_inserter(watched));
+    for (const auto& receiver : receivers_) watched.push_back(receiver->channel().socket().get());
+    const Wakening wakening = wait_for_any(watched, deadline);
+    if (wakening == Wakening::first_ended) input_ = -1;
+    return input_ >= 0 && wakening == Wakening::first;
 }
 
 void Session::receive() {

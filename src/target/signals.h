@@ -1,7 +1,7 @@
 // The signals that end a recording or tell of a child's exit, as events that can be polled.
 #pragma once
 
-#include <csignal>
+#include <memory>
 #include <optional>
 
 #include "base/file.h"
@@ -21,14 +21,16 @@ public:
     ~Signals();
 
     const Descriptor& descriptor() const { return descriptor_; }
-    // What a launched program must start with, to behave as it would without the tool.
-    const sigset_t& original_mask() const { return original_mask_; }
+    // After a fork, so that a launched program behaves as it would without the tool.
+    void undo_in_child() const;
 
     // Does not wait, and passes over a child's exit.
     std::optional<Interrupt> take_interrupt();
 
 private:
-    sigset_t original_mask_{};
+    struct Original;
+
+    std::unique_ptr<Original> original_;
     Descriptor descriptor_;
 };
 

@@ -8,6 +8,8 @@
 
 namespace clrscope::target {
 
+constexpr const char* windows_32_bit = "win-x86";
+
 // Both give the tool's own where nothing tells otherwise. Pid 0 is the tool.
 std::string platform_of(Pid pid);
 std::string platform_of(const std::vector<std::string>& command);

@@ -27,6 +27,8 @@ Descriptor::~Descriptor() {
     if (number_ >= 0) ::close(number_);
 }
 
+bool may_read(const std::string& path) { return access(path.c_str(), R_OK) == 0; }
+
 Descriptor open_to_read(const std::string& path) { return Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)); }
 Descriptor open_to_write(const std::string& path) { return Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)); }
 

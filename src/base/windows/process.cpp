@@ -124,7 +124,8 @@ bool is_running(Pid pid) {
     return process ? WaitForSingleObject(handle_of(process), 0) == WAIT_TIMEOUT : errno == EACCES;
 }
 
-std::string thread_name_of(Pid /*pid*/, Pid thread) {
+std::string thread_name_of(Pid pid, Pid thread) {
+    if (pid == thread) return {};  // unlike on Linux, no thread has its process's id
     // Windows 10 has it from version 1607 on.
     static const auto describe = system_function<HRESULT WINAPI(HANDLE, wchar_t**)>(L"kernelbase", "GetThreadDescription");
     const Descriptor opened = owning(OpenThread(THREAD_QUERY_LIMITED_INFORMATION, FALSE, thread));

@@ -50,6 +50,8 @@ Descriptor::~Descriptor() {
     if (number_ >= 0) CloseHandle(handle_of(*this));
 }
 
+bool may_read(const std::string& path) { return static_cast<bool>(open_to_read(path)); }
+
 Descriptor open_to_read(const std::string& path) { return open_file(path, GENERIC_READ, OPEN_EXISTING); }
 Descriptor open_to_write(const std::string& path) { return open_file(path, GENERIC_WRITE, OPEN_EXISTING); }
 

@@ -2,20 +2,16 @@
 //
 // The runtime gets the profiler's own object. To learn how Initialize ends, the loader stands in that one slot of the
 // object's table until it is called. From then on nothing passes through here.
-#include <dlfcn.h>
-#include <unistd.h>
-
 #include <cerrno>
-#include <cstdlib>
 #include <memory>
 
-#include "channel/rendezvous.h"
-#include "channel/settings.h"
+#include "base/system_file.h"
 #include "clrscope/com/callback.h"
 #include "clrscope/com_ptr.h"
 #include "clrscope/entry_point.h"
 #include "target/loader/borrowed_slot.h"
 #include "target/loader/tool.h"
+#include "target/loader/library.h"
 
 namespace clrscope::loader {
 namespace {
@@ -27,11 +23,12 @@ constexpr std::chrono::seconds longest_wait_for_probe{2};
 
 // As the runtime does it. `library` is set once it is open.
 Report get_factory(const std::string& path, const Guid& class_id, void*& library, Factory& factory) {
-    if (access(path.c_str(), R_OK) != 0) return {Step::read, HResult::fail, {system_reason(errno)}};
-    library = dlopen(path.c_str(), RTLD_LAZY);
-    if (!library) return {Step::link, HResult::fail, {dlerror()}};
+    if (!may_read(path)) return {Step::read, HResult::fail, {system_reason(errno)}};
+    const auto opened = open_library(path);
+    if (!opened) return {Step::link, HResult::fail, {opened.error().cause}};
+    library = *opened;
     using EntryPoint = HResult(CLRSCOPE_CALL*)(const Guid*, const Guid*, com::Object**);
-    const auto entry_point = reinterpret_cast<EntryPoint>(dlsym(library, "DllGetClassObject"));
+    const auto entry_point = reinterpret_cast<EntryPoint>(find_in_library(library, "DllGetClassObject"));
     if (!entry_point) return {Step::find_entry_point, HResult::fail};
     com::Object* object = nullptr;
     const HResult code = entry_point(&class_id, &com::IClassFactory::iid, &object);
@@ -41,7 +38,7 @@ Report get_factory(const std::string& path, const Guid& class_id, void*& library
 
 void answer_probe(const Guid& probe_id) {
     const Tool tool{connect_to(probe_socket_name(probe_id))};
-    if (!channel::may_control_us(peer_of(tool.socket))) return;
+    if (!peer_of(tool.socket).is_trusted) return;
     const auto probe = receive_message<Probe>(tool.socket, after(longest_wait_for_probe));
     if (!probe) return;
     void* library = nullptr;
@@ -49,17 +46,17 @@ void answer_probe(const Guid& probe_id) {
         Factory factory;
         tool.report(get_factory(probe->path.get(), probe->class_id, library, factory));
     }
-    if (library) dlclose(library);
+    if (library) close_library(library);
 }
 
 // Lasts from before the profiler is opened until its Initialize has returned.
 struct StartUp {
     // Some profilers find their own file by this variable. Afterwards child processes need it to name the loader.
-    StartUp() { setenv(preferred_path_variable, profiler_path.c_str(), 1); }
+    StartUp() { set_environment_variable(preferred_path_variable, profiler_path); }
     StartUp(const StartUp&) = delete;
     ~StartUp() {
-        const char* const now = std::getenv(preferred_path_variable);
-        if (now && now == profiler_path) setenv(preferred_path_variable, loader_path.c_str(), 1);
+        if (environment_variable(preferred_path_variable) == profiler_path)
+            set_environment_variable(preferred_path_variable, loader_path);
     }
 
     const std::string profiler_path = environment_variable(path_variable);
@@ -73,11 +70,6 @@ Guid profiler_class_id;
 void* profiler_library = nullptr;
 StartUp* awaiting_initialize = nullptr;
 
-// The runtime closes the loader when it would have closed the profiler. During exit, dlclose unloads nothing.
-__attribute__((destructor)) void close_profiler() {
-    if (profiler_library) dlclose(profiler_library);
-}
-
 HResult CLRSCOPE_CALL initialize_and_report(com::Object* self, com::Object* info) {
     const std::unique_ptr<StartUp> start_up(std::exchange(awaiting_initialize, nullptr));
     start_up->slot->restore();
@@ -88,6 +80,7 @@ HResult CLRSCOPE_CALL create_profiler(com::Object*, com::Object* outer, const Gu
     auto start_up = std::make_unique<StartUp>();
     Factory factory;
     const Report opened = get_factory(start_up->profiler_path, profiler_class_id, profiler_library, factory);
+    close_library_with_loader(profiler_library);
     if (failed(opened.code)) return start_up->tool.report(opened);
 
     com::Object* object = nullptr;

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <climits>
 #include <optional>
 #include <string>
 
@@ -24,6 +23,8 @@ constexpr const char* channel_variable = "CLRSCOPE_LOADER_CHANNEL";
 // In the order in which they are taken.
 enum class Step : uint32_t { read, link, find_entry_point, get_class_object, create_instance, watch, initialize };
 
+constexpr size_t longest_path = 4096;
+
 template <size_t size>
 struct Text {
     Text(std::string_view text = {}) { text.copy(characters.data(), size); }
@@ -36,15 +37,15 @@ struct Text {
 struct Report {
     Step step{};
     HResult code{};
-    Text<PATH_MAX> reason;  // in the system's words
-    Text<NAME_MAX + 1> program;
+    Text<longest_path> reason;  // in the system's words
+    Text<256> program;
 };
 
 // After a failed attach, the tool has the runtime load the loader, and asks it to try the steps up to get_class_object.
 // The class id is all that the runtime passes on so early, so its random end names the tool's socket.
 struct Probe {
     Guid class_id;
-    Text<PATH_MAX> path;
+    Text<longest_path> path;
 };
 
 constexpr Guid probe_class_id(std::array<uint8_t, 8> random) {

@@ -4,9 +4,15 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include <csignal>
+
 namespace clrscope::target {
 
-Signals::Signals() {
+struct Signals::Original {
+    sigset_t mask{};
+};
+
+Signals::Signals() : original_(std::make_unique<Original>()) {
     sigset_t handled;
     sigemptyset(&handled);
     for (const int signal : {SIGINT, SIGTERM, SIGCHLD}) sigaddset(&handled, signal);
@@ -18,14 +24,16 @@ Signals::Signals() {
     }
     // If it were ignored, the kernel would throw a child's exit code away.
     std::signal(SIGCHLD, SIG_DFL);
-    sigprocmask(SIG_BLOCK, &handled, &original_mask_);
+    sigprocmask(SIG_BLOCK, &handled, &original_->mask);
     descriptor_ = Descriptor(signalfd(-1, &handled, SFD_CLOEXEC | SFD_NONBLOCK));
 }
 
 Signals::~Signals() {
     while (take_interrupt()) continue;
-    sigprocmask(SIG_SETMASK, &original_mask_, nullptr);
+    undo_in_child();
 }
+
+void Signals::undo_in_child() const { sigprocmask(SIG_SETMASK, &original_->mask, nullptr); }
 
 std::optional<Interrupt> Signals::take_interrupt() {
     signalfd_siginfo info{};

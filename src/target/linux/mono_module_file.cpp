@@ -1,5 +1,5 @@
 // What can be told about anybody's Mono profiler from its file. Mono passes over a wrong one without a word.
-#include "target/mono_module_file.h"
+#include "target/linux/mono_module_file.h"
 
 #include <algorithm>
 
