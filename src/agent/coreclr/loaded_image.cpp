@@ -56,7 +56,10 @@ std::optional<RuntimeFunction> PrecompiledImage::part_covering(const OwnMemory& 
 }
 
 std::optional<LoadedImage> image_at(const OwnMemory& memory, Address base, metadata::Layout layout) {
-    std::array<uint8_t, 1024> headers;
+    // A DLL with debug sections has long headers. An image in a bundle may start near the end of its page.
+    constexpr size_t usual_headers = 1024;
+    std::array<uint8_t, page_size> room;
+    const std::span headers(room.data(), std::max(usual_headers, page_size - base % page_size));
     if (!memory.read(base, headers)) return std::nullopt;
     const auto size = metadata::image_size(headers, layout);
     if (!size) return std::nullopt;

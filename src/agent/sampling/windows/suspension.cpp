@@ -16,12 +16,12 @@ Suspender::Suspender(SampleBuffer& buffer)
       hold_off_exit_(ntdll_export<LockCall>("RtlAcquirePebLock")),
       allow_exit_(ntdll_export<LockCall>("RtlReleasePebLock")) {}
 
-std::optional<Capture> Suspender::capture(const SystemThread& thread) const {
+std::optional<StoppedThread> Suspender::capture(const SystemThread& thread) const {
     if (!hold_off_exit_ || !allow_exit_) return std::nullopt;
     // ExitProcess ends all other threads. If it ended this one now, its own could stay suspended for good. It takes
     // this lock first.
     hold_off_exit_();
-    std::optional<Capture> captured;
+    std::optional<StoppedThread> captured;
     // Suspensions are counted, so this neither ends one of the runtime's nor is ended by it.
     if (SuspendThread(thread.handle()) != static_cast<DWORD>(-1)) {
         captured = copy(thread);
@@ -32,7 +32,7 @@ std::optional<Capture> Suspender::capture(const SystemThread& thread) const {
 }
 
 // The kernel does the copying, because TerminateThread frees the stack even of a suspended thread.
-std::optional<Capture> Suspender::copy(const SystemThread& thread) const noexcept {
+std::optional<StoppedThread> Suspender::copy(const SystemThread& thread) const noexcept {
     CONTEXT context{};
     context.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER;
     // SuspendThread only asks. This returns once the thread has stopped.
@@ -52,7 +52,7 @@ std::optional<Capture> Suspender::copy(const SystemThread& thread) const noexcep
     const size_t size = std::min(whole_size, largest_stack_copy);
 
     RawSample* const sample = buffer_.reserve(size);
-    if (!sample) return Capture{registers[instruction_register]};
+    if (!sample) return StoppedThread{registers[instruction_register]};
     sample->registers = registers;
     sample->is_partial = size < whole_size;
     if (size != 0) {
@@ -60,7 +60,7 @@ std::optional<Capture> Suspender::copy(const SystemThread& thread) const noexcep
         const bool is_copied = copy_through_kernel(first_written, sample->stack() + unwritten, size - unwritten);
         std::fill_n(sample->stack(), is_copied ? unwritten : size, uint8_t{0});
     }
-    return Capture{registers[instruction_register], sample};
+    return StoppedThread{registers[instruction_register], sample};
 }
 
 }  // namespace clrscope::agent

@@ -8,7 +8,7 @@
 
 namespace clrscope::agent {
 
-struct Capture {
+struct StoppedThread {
     Address instruction = 0;
     // With its registers and its stack, and still to be committed. Null if the buffer is full.
     RawSample* sample = nullptr;
@@ -19,12 +19,12 @@ public:
     explicit Suspender(SampleBuffer& buffer);
 
     // Nothing if the thread has ended. It must not be the calling one.
-    std::optional<Capture> capture(const SystemThread& thread) const;
+    std::optional<StoppedThread> capture(const SystemThread& thread) const;
 
 private:
     using LockCall = void(NTAPI*)();
 
-    std::optional<Capture> copy(const SystemThread& thread) const noexcept;
+    std::optional<StoppedThread> copy(const SystemThread& thread) const noexcept;
 
     SampleBuffer& buffer_;
     const LockCall hold_off_exit_;

@@ -20,7 +20,7 @@ struct NativeModule {
     recording::ModuleRecord record;
     std::vector<RuntimeFunction> functions;  // in order of address
     bool is_precompiled = false;             // a ReadyToRun or NGen image
-    std::array<uint8_t, 1024> headers{};
+    std::array<uint8_t, page_size> headers{};
 };
 
 }  // namespace clrscope::agent
