@@ -32,9 +32,9 @@ public:
     ~SuspendingSampler() override { end_looking(); }
 
     Expected<> start() override {
-        timer_.reset(CreateWaitableTimerExW(nullptr, nullptr, high_resolution, TIMER_ALL_ACCESS));
+        timer_ = owning(CreateWaitableTimerExW(nullptr, nullptr, high_resolution, TIMER_ALL_ACCESS));
         if (!timer_) {
-            timer_.reset(CreateWaitableTimerExW(nullptr, nullptr, 0, TIMER_ALL_ACCESS));
+            timer_ = owning(CreateWaitableTimerExW(nullptr, nullptr, 0, TIMER_ALL_ACCESS));
             has_coarse_timer_ = true;
         }
         if (!timer_ || !stopping_)
@@ -48,7 +48,7 @@ public:
             } catch (const std::exception&) {
                 has_failed_ = true;
             }
-            own_cpu_ns_ = times_of_thread(GetCurrentThread()).total();
+            own_cpu_ns_ = thread_cpu_ns();
         });
         return {};
     }
@@ -98,7 +98,7 @@ private:
             rest_ns = std::max(period_ns - std::min(period_ns, took_ns), took_ns);
             if (began_ns - measured_at_ns < static_cast<uint64_t>(look_interval().count())) continue;
             measured_at_ns = began_ns;
-            own_cpu_ns_ = times_of_thread(GetCurrentThread()).total();
+            own_cpu_ns_ = thread_cpu_ns();
         }
         threads_.end();
     }
@@ -107,16 +107,17 @@ private:
     bool rest_for(uint64_t ns) {
         LARGE_INTEGER from_now{};
         from_now.QuadPart = -static_cast<LONGLONG>(ns / 100 + 1);
-        const std::array handles{stopping_.get(), timer_.get()};
-        const DWORD woken = SetWaitableTimer(timer_.get(), &from_now, 0, nullptr, nullptr, FALSE)
-                                ? WaitForMultipleObjects(handles.size(), handles.data(), FALSE, INFINITE)
-                                : WAIT_FAILED;
+        const std::array handles{handle_of(stopping_), handle_of(timer_)};
+        const DWORD woken =
+            SetWaitableTimer(handle_of(timer_), &from_now, 0, nullptr, nullptr, FALSE)
+                ? WaitForMultipleObjects(static_cast<DWORD>(handles.size()), handles.data(), FALSE, INFINITE)
+                : WAIT_FAILED;
         if (woken == WAIT_FAILED) has_failed_ = true;
         return woken == WAIT_OBJECT_0 + 1;
     }
 
     void end_looking() {
-        SetEvent(stopping_.get());
+        SetEvent(handle_of(stopping_));
         if (looker_.joinable()) looker_.join();
     }
 
@@ -124,8 +125,8 @@ private:
     ThreadClock clock_;
     const uint64_t period_ns_;
     ThreadWatch threads_;
-    const KernelHandle stopping_{CreateEventW(nullptr, TRUE, FALSE, nullptr)};
-    KernelHandle timer_;
+    const Descriptor stopping_ = owning(CreateEventW(nullptr, TRUE, FALSE, nullptr));
+    Descriptor timer_;
     std::thread looker_;
     std::atomic<uint64_t> own_cpu_ns_ = 0;
     std::atomic<bool> has_failed_ = false;

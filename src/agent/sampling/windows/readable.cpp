@@ -2,14 +2,13 @@
 #include "agent/sampling/readable.h"
 
 #include "agent/unwind/windows/regions.h"
+#include "base/last_error.h"
 
 namespace clrscope::agent {
 
 bool is_readable(Address address) {
-    const DWORD error_of_program = GetLastError();
-    const bool answer = is_page_readable(address);
-    SetLastError(error_of_program);
-    return answer;
+    const LastErrorKept of_program;
+    return is_page_readable(address);
 }
 
 }  // namespace clrscope::agent

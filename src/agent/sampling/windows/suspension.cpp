@@ -6,25 +6,26 @@
 
 #include <algorithm>
 
-#include "agent/unwind/windows/ntdll.h"
 #include "agent/unwind/windows/regions.h"
+#include "base/windows/handle.h"
 
 namespace clrscope::agent {
 
 Suspender::Suspender(SampleBuffer& buffer)
     : buffer_(buffer),
-      hold_off_exit_(ntdll_export<LockCall>("RtlAcquirePebLock")),
-      allow_exit_(ntdll_export<LockCall>("RtlReleasePebLock")) {}
+      hold_off_exit_(system_function<LockCall>(L"ntdll", "RtlAcquirePebLock")),
+      allow_exit_(system_function<LockCall>(L"ntdll", "RtlReleasePebLock")) {}
 
 std::optional<StoppedThread> Suspender::capture(const SystemThread& thread) const {
     if (!hold_off_exit_ || !allow_exit_) return std::nullopt;
+    const Address information_block = thread.information_block();
     // ExitProcess ends all other threads. If it ended this one now, its own could stay suspended for good. It takes
     // this lock first.
     hold_off_exit_();
     std::optional<StoppedThread> captured;
     // Suspensions are counted, so this neither ends one of the runtime's nor is ended by it.
     if (SuspendThread(thread.handle()) != static_cast<DWORD>(-1)) {
-        captured = copy(thread);
+        captured = copy(thread.handle(), information_block);
         ResumeThread(thread.handle());
     }
     allow_exit_();
@@ -32,16 +33,16 @@ std::optional<StoppedThread> Suspender::capture(const SystemThread& thread) cons
 }
 
 // The kernel does the copying, because TerminateThread frees the stack even of a suspended thread.
-std::optional<StoppedThread> Suspender::copy(const SystemThread& thread) const noexcept {
+std::optional<StoppedThread> Suspender::copy(HANDLE thread, Address information_block) const noexcept {
     CONTEXT context{};
     context.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER;
     // SuspendThread only asks. This returns once the thread has stopped.
-    if (!GetThreadContext(thread.handle(), &context)) return std::nullopt;
+    if (!GetThreadContext(thread, &context)) return std::nullopt;
     const Registers registers = registers_in(context);
     const Address top = registers[stack_register];
 
     NT_TIB block{};
-    copy_through_kernel(thread.information_block(), &block, sizeof block);
+    copy_through_kernel(information_block, &block, sizeof block);
     const AddressRange committed{reinterpret_cast<Address>(block.StackLimit),
                                  reinterpret_cast<Address>(block.StackBase)};
     // A new frame can reach into the guard page, which must not be touched. Nothing has been written there yet.

@@ -22,13 +22,13 @@ public:
     std::optional<StoppedThread> capture(const SystemThread& thread) const;
 
 private:
-    using LockCall = void(NTAPI*)();
+    using LockCall = void NTAPI();
 
-    std::optional<StoppedThread> copy(const SystemThread& thread) const noexcept;
+    std::optional<StoppedThread> copy(HANDLE thread, Address information_block) const noexcept;
 
     SampleBuffer& buffer_;
-    const LockCall hold_off_exit_;
-    const LockCall allow_exit_;
+    LockCall* const hold_off_exit_;
+    LockCall* const allow_exit_;
 };
 
 // The processor's own.

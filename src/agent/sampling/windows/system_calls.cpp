@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "agent/unwind/windows/ntdll.h"
+#include "base/windows/handle.h"
 
 namespace clrscope::agent {
 
@@ -11,7 +11,8 @@ SystemCalls::SystemCalls() {
     for (const char* name : {"NtDelayExecution", "NtRemoveIoCompletion", "NtRemoveIoCompletionEx",
                              "NtSignalAndWaitForSingleObject", "NtWaitForAlertByThreadId", "NtWaitForKeyedEvent",
                              "NtWaitForMultipleObjects", "NtWaitForSingleObject", "NtWaitForWorkViaWorkerFactory"}) {
-        if (const auto stub = ntdll_export<Address>(name)) waits_.push_back({stub, stub + system_call_stub_size});
+        const auto stub = reinterpret_cast<Address>(system_function<void()>(L"ntdll", name));
+        if (stub != 0) waits_.push_back({stub, stub + system_call_stub_size});
     }
 }
 

@@ -3,8 +3,8 @@
 
 #include <bit>
 
-#include "agent/unwind/windows/ntdll.h"
-#include "base/windows/wide.h"
+#include "base/process.h"
+#include "base/windows/handle.h"
 
 namespace clrscope::agent {
 namespace {
@@ -40,15 +40,11 @@ struct SchedulingFacts {
 };
 
 struct ThreadCalls {
-    using Next = LONG(NTAPI*)(HANDLE process, HANDLE thread, ACCESS_MASK, ULONG attributes, ULONG flags, HANDLE* next);
-    using Query = LONG(NTAPI*)(HANDLE thread, int information_class, void* facts, ULONG size, ULONG* written);
-    using Describe = HRESULT(WINAPI*)(HANDLE thread, PWSTR* description);
+    using Next = LONG NTAPI(HANDLE process, HANDLE thread, ACCESS_MASK, ULONG attributes, ULONG flags, HANDLE* next);
+    using Query = LONG NTAPI(HANDLE thread, int information_class, void* facts, ULONG size, ULONG* written);
 
-    Next next = ntdll_export<Next>("NtGetNextThread");
-    Query query = ntdll_export<Query>("NtQueryInformationThread");
-    // Server 2016 has it only here.
-    Describe describe =
-        std::bit_cast<Describe>(GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "GetThreadDescription"));
+    Next* next = system_function<Next>(L"ntdll", "NtGetNextThread");
+    Query* query = system_function<Query>(L"ntdll", "NtQueryInformationThread");
 };
 
 const ThreadCalls& thread_calls() {
@@ -74,10 +70,8 @@ std::optional<SystemThread> SystemThread::after(const SystemThread* previous) {
     if (!next || next(GetCurrentProcess(), previous ? previous->handle() : nullptr, access, 0, 0, &handle) < 0)
         return std::nullopt;
     SystemThread thread;
-    thread.handle_.reset(handle);
-    const BasicFacts facts = facts_of<BasicFacts>(handle).value_or(BasicFacts{});
-    thread.id_ = static_cast<DWORD>(facts.thread);
-    thread.information_block_ = facts.environment_block;
+    thread.handle_ = owning(handle);
+    thread.id_ = GetThreadId(handle);
     return thread;
 }
 
@@ -86,10 +80,16 @@ std::optional<SystemThread> SystemThread::duplicate() const {
     if (!DuplicateHandle(GetCurrentProcess(), handle(), GetCurrentProcess(), &second, 0, FALSE, DUPLICATE_SAME_ACCESS))
         return std::nullopt;
     SystemThread thread;
-    thread.handle_.reset(second);
+    thread.handle_ = owning(second);
     thread.id_ = id_;
-    thread.information_block_ = information_block_;
     return thread;
+}
+
+// Under Wine a thread has none until it has started.
+Address SystemThread::information_block() const {
+    if (information_block_ == 0)
+        information_block_ = facts_of<BasicFacts>(handle()).value_or(BasicFacts{}).environment_block;
+    return information_block_;
 }
 
 bool SystemThread::has_ended() const { return WaitForSingleObject(handle(), 0) != WAIT_TIMEOUT; }
@@ -104,12 +104,7 @@ ThreadState SystemThread::state() const {
 }
 
 ThreadName SystemThread::name() const {
-    PWSTR description = nullptr;
-    const auto describe = thread_calls().describe;
-    if (!describe || FAILED(describe(handle(), &description))) return {};
-    const std::unique_ptr<void, decltype(&LocalFree)> owned(description, LocalFree);
-    const std::string text = utf8_of(description);
-
+    const std::string text = thread_name_of(0, static_cast<Pid>(id_));
     ThreadName name{};
     size_t size = std::min(text.size(), name.size() - 1);
     while (size > 0 && (text[size] & 0xc0) == 0x80) --size;  // never half a character
@@ -117,12 +112,12 @@ ThreadName SystemThread::name() const {
     return name;
 }
 
-CpuTimes times_of_thread(HANDLE thread) {
+CpuTimes SystemThread::times() const {
     FILETIME created{};
     FILETIME ended{};
     FILETIME kernel{};
     FILETIME user{};
-    if (!GetThreadTimes(thread, &created, &ended, &kernel, &user)) return {};
+    if (!GetThreadTimes(handle(), &created, &ended, &kernel, &user)) return {};
     return {std::bit_cast<uint64_t>(user) * 100, std::bit_cast<uint64_t>(kernel) * 100};
 }
 

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "agent/sampling/sample_buffer.h"
-#include "agent/sampling/windows/handle.h"
 #include "agent/sampling/windows/thread_ledger.h"
+#include "base/windows/handle.h"
 
 namespace clrscope::agent {
 
@@ -18,23 +18,24 @@ public:
     static std::optional<SystemThread> after(const SystemThread* previous);
     std::optional<SystemThread> duplicate() const;
 
-    HANDLE handle() const { return handle_.get(); }
+    HANDLE handle() const { return handle_of(handle_); }
     DWORD id() const { return id_; }
     // Where its NT_TIB is, which has the bounds of its stack, or of its current fiber's.
-    Address information_block() const { return information_block_; }
+    Address information_block() const;
 
+    // Zeros if the system no longer knows.
+    CpuTimes times() const;
     bool has_ended() const;
     ThreadState state() const;
     ThreadName name() const;
 
 private:
-    KernelHandle handle_;
+    Descriptor handle_;
     DWORD id_ = 0;
-    Address information_block_ = 0;
+    mutable Address information_block_ = 0;
 };
 
-// Zeros where the system does not know.
-CpuTimes times_of_thread(HANDLE thread);
+// 0 where the system does not count them.
 uint64_t cycles_of_thread(HANDLE thread);
 
 }  // namespace clrscope::agent

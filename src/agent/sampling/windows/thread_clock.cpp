@@ -39,13 +39,13 @@ void ThreadClock::calibrate() {
 }
 
 ThreadClock::Reading ThreadClock::read(const SystemThread& thread) const {
-    return {counts_cycles_ ? cycles_of_thread(thread.handle()) : 0, times_of_thread(thread.handle())};
+    return {counts_cycles_ ? cycles_of_thread(thread.handle()) : 0, thread.times()};
 }
 
 bool ThreadClock::advance(const SystemThread& thread, Reading& last, ThreadLedger& ledger) {
     const uint64_t cycles = counts_cycles_ ? move_on(last.cycles, cycles_of_thread(thread.handle())) : 0;
     if (counts_cycles_ && cycles == 0) return false;
-    const CpuTimes now = times_of_thread(thread.handle());
+    const CpuTimes now = thread.times();
     const CpuTimes ticked{move_on(last.times.user_ns, now.user_ns), move_on(last.times.kernel_ns, now.kernel_ns)};
     if (ticked.total() != 0 && ticked.total() < tick_ns_) tick_ns_ = ticked.total();
     const auto cpu_ns =

@@ -4,17 +4,22 @@
 #include <algorithm>
 
 #include "agent/unwind/windows/native_function.h"
-#include "agent/unwind/windows/ntdll.h"
 #include "agent/unwind/windows/regions.h"
+#include "base/windows/handle.h"
 
 namespace clrscope::agent {
+namespace {
+
+Address start_in_ntdll(const char* name) { return reinterpret_cast<Address>(system_function<void()>(L"ntdll", name)); }
+
+}  // namespace
 
 // A new thread passes through the loader first.
 NativeCode::NativeCode(Definitions& definitions, const OwnMemory& memory)
     : definitions_(definitions),
       memory_(memory),
-      thread_entries_{ntdll_export<Address>("RtlUserThreadStart"), ntdll_export<Address>("RtlUserFiberStart"),
-                      ntdll_export<Address>("LdrInitializeThunk")} {}
+      thread_entries_{start_in_ntdll("RtlUserThreadStart"), start_in_ntdll("RtlUserFiberStart"),
+                      start_in_ntdll("LdrInitializeThunk")} {}
 
 std::optional<Located> NativeCode::locate(Address address, Position position) {
     // After a call that never returns, the return address is already in the next function.
