@@ -8,7 +8,7 @@
 
 namespace clrscope::agent {
 
-struct Capture {
+struct StoppedThread {
     Address instruction = 0;
     // With its registers and its stack, and still to be committed. Null if the buffer is full.
     RawSample* sample = nullptr;
@@ -19,16 +19,16 @@ public:
     explicit Suspender(SampleBuffer& buffer);
 
     // Nothing if the thread has ended. It must not be the calling one.
-    std::optional<Capture> capture(const SystemThread& thread) const;
+    std::optional<StoppedThread> capture(const SystemThread& thread) const;
 
 private:
-    using LockCall = void(NTAPI*)();
+    using LockCall = void NTAPI();
 
-    std::optional<Capture> copy(const SystemThread& thread) const noexcept;
+    std::optional<StoppedThread> copy(HANDLE thread, Address information_block) const noexcept;
 
     SampleBuffer& buffer_;
-    const LockCall hold_off_exit_;
-    const LockCall allow_exit_;
+    LockCall* const hold_off_exit_;
+    LockCall* const allow_exit_;
 };
 
 // The processor's own.
