@@ -14,7 +14,7 @@ endfunction()
 
 # clrscope_header_folder(VARIABLE NAME) gives a folder that holds the folder of headers NAME.
 function(clrscope_header_folder variable name)
-    find_path(CLRSCOPE_HEADERS_${name} ${name} PATHS /usr/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+    find_path(CLRSCOPE_HEADERS_${name} ${name} PATHS /usr/include NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
     set(folder ${CLRSCOPE_HEADERS_${name}})
     if(CMAKE_CROSSCOMPILING)
         set(folder ${PROJECT_BINARY_DIR}/headers)

@@ -3,6 +3,7 @@ if(NOT WIN32)
     find_package(Curses REQUIRED)
 endif()
 
+clrscope_platform_sources(for_platform .)
 # What the commands print, apart from the argument parser so that tests can link it.
 clrscope_component(cli
     SOURCES
@@ -24,7 +25,6 @@ clrscope_component(cli
         report_json.cpp
         report_text.cpp
         scalar_text.cpp
-        screen.cpp
         selection.cpp
         summary.cpp
         terminal.cpp
@@ -32,6 +32,7 @@ clrscope_component(cli
         trace_facts.cpp
         tree_lines.cpp
         watch_output.cpp
+        ${for_platform}
     USES
         clrscope_formats
         clrscope_target
@@ -43,7 +44,7 @@ clrscope_component(cli
 )
 
 # The macros of curses must not reach the other files.
-set_source_files_properties(screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(linux/screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(clrscope
     callchain_command.cpp
@@ -66,6 +67,12 @@ target_link_libraries(clrscope PRIVATE
     clrscope_cli
     CLI11::CLI11
 )
+if(WIN32)
+    enable_language(RC)
+    target_sources(clrscope PRIVATE windows/clrscope.rc)
+    # Walks of deep call trees count on as much stack as Linux gives.
+    target_link_options(clrscope PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
+endif()
 add_dependencies(clrscope agents)
 set_target_properties(clrscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS clrscope RUNTIME DESTINATION bin)

@@ -17,8 +17,7 @@ SkipWords words_for(recording::Skip skip);
 std::string advice_on_glob(const std::string& glob);
 
 constexpr const char* no_agent_cure =
-    "It needs Mono, or .NET 8 or later and not NativeAOT. It must keep the variables that clrscope sets, which sudo "
-    "and "
-    "containers drop. Or attach to the running program: clrscope ps";
+    "It needs Mono, .NET Framework 4.6.2 or later in 64 bits, or .NET 8 or later and not NativeAOT. It must keep the "
+    "variables that clrscope sets, which sudo and containers drop. Or attach to the running program: clrscope ps";
 
 }  // namespace clrscope::cli

@@ -40,7 +40,7 @@ Expected<target::Variables> recording_variables(const EnvOptions& options) {
                              : target::agent_variables(target::platform_of(0));
     return loading.map([&](target::Variables variables) {
         // Absolute, as the program may run in another folder.
-        variables.emplace_back(channel::variable::output, std::filesystem::absolute(options.output));
+        variables.emplace_back(channel::variable::output, std::filesystem::absolute(options.output).string());
         variables.insert(variables.end(), settings->begin(), settings->end());
         return variables;
     });
@@ -54,9 +54,7 @@ Expected<int> run_env(const EnvOptions& options) {
         if (!options.as_exports && harmless(value) != value) {
             return fail_usage(name + " would hold a control character", "Choose another path, or add --export.");
         }
-        text += options.as_exports ? "export " : "";
-        text += name + "=";
-        text += options.as_exports ? shell_quoted(value) : value;
+        text += options.as_exports ? shell_export(name, value) : name + "=" += value;
         text += '\n';
     }
     return write_output(text).map([] { return 0; });

@@ -1,7 +1,7 @@
 // What `info` says about a recording, as text and as JSON. docs/reports.md lists the keys.
 #include "cli/info.h"
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
 #include <array>
 #include <ctime>
@@ -19,10 +19,7 @@ namespace {
 
 std::string utc_text(uint64_t unix_ns) {
     const auto seconds = static_cast<std::time_t>(unix_ns / 1'000'000'000);
-    std::tm parts{};
-    gmtime_r(&seconds, &parts);
-    std::array<char, 32> text{};
-    return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
+    return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(seconds));
 }
 
 const char* clock_name(recording::Clock clock) {

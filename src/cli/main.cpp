@@ -2,7 +2,6 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cctype>
-#include <csignal>
 #include <exception>
 #include <new>
 
@@ -43,11 +42,6 @@ std::vector<Command> add_commands(CLI::App& app) {
         add_run_command(app),
     };
     // clang-format on
-}
-
-// A closed pipe must not end a recording. Unlike SIG_IGN, a handler is not inherited by a launched program.
-void survive_closed_pipes() {
-    if (std::signal(SIGPIPE, [](int) {}) == SIG_IGN) std::signal(SIGPIPE, SIG_IGN);
 }
 
 Failure usage_failure(const CLI::App& app, const CLI::ParseError& error) {
@@ -94,9 +88,9 @@ Expected<int> run_command_line(const Arguments& arguments) {
 
 int main(int count, char** arguments) {
     using namespace clrscope::cli;
-    survive_closed_pipes();
+    prepare_streams();
     try {
-        const auto code = run_command_line(Arguments(arguments + std::min(count, 1), arguments + count));
+        const auto code = run_command_line(arguments_after_program(count, arguments));
         if (code) return *code;
         print_failure(code.error());
         return code.error().is_usage ? exit_wrong_usage : exit_failed;

@@ -1,5 +1,6 @@
 // `clrscope ps`: lists the running .NET programs.
 #include <CLI/CLI.hpp>
+#include <array>
 #include <memory>
 #include <nlohmann/json.hpp>
 
@@ -13,12 +14,16 @@ namespace {
 
 using target::DotnetProcess;
 
+// In the order of RuntimeKind.
+constexpr std::array runtime_keys{"CoreCLR", ".NET Framework", "Mono"};
+constexpr std::array runtime_titles{".NET", ".NET Framework", "Mono"};
+
 std::string processes_json(const std::vector<DotnetProcess>& processes) {
     Json list = Json::array();
     for (const DotnetProcess& process : processes) {
         list.push_back({{"pid", process.pid},
                         {"name", process.name},
-                        {"runtime", process.is_mono ? "Mono" : "CoreCLR"},
+                        {"runtime", runtime_keys.at(static_cast<size_t>(process.runtime))},
                         {"version", process.version.empty() ? Json() : Json(process.version)},
                         {"user", process.user},
                         {"command", process.command_line},
@@ -38,9 +43,8 @@ std::string processes_text(const std::vector<DotnetProcess>& processes, const Te
     Table table({"PID", "User", "Runtime"}, padded("Name") + "Command");
     std::string obstacles;
     for (const DotnetProcess& process : processes) {
-        const std::string runtime = process.is_mono           ? "Mono"
-                                    : process.version.empty() ? ".NET"
-                                                              : ".NET " + process.version;
+        const std::string runtime = runtime_titles.at(static_cast<size_t>(process.runtime)) +
+ (process.version.empty() ? "" : " " + process.version);
         table.add({{std::to_string(process.pid), process.user, runtime},
                    shell_command(process.command_line),
                    Style::plain,

@@ -2,39 +2,23 @@
 #include "cli/terminal.h"
 
 #include <fmt/format.h>
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <clocale>
-#include <cstdio>
-#include <cstdlib>
-#include <cwchar>
+
+#include "base/process.h"
+#include "base/system_file.h"
 
 namespace clrscope::cli {
 namespace {
 
-struct Character {
-    size_t bytes = 1;
-    int columns = -1;  // negative if it must not reach a terminal
-};
-
 Character first_character(std::string_view text) {
-    if (text[0] >= ' ' && text[0] <= '~') return {1, 1};
-    // Names are UTF-8 whatever the user's locale is.
-    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    const locale_t previous = uselocale(utf8);
-    std::mbstate_t state{};
-    wchar_t code = 0;
-    const size_t bytes = std::mbrtowc(&code, std::to_address(text.begin()), text.size(), &state);
-    const int columns = wcwidth(code);
-    uselocale(previous);
-    if (bytes == 0 || bytes > text.size()) return {};
-    const bool reorders_text = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return {bytes, reorders_text ? -1 : columns};
+    if (text[0] >= ' ' && text[0] <= '~') return {1, static_cast<char32_t>(text[0]), 1};
+    Character first = decode_character(text);
+    const bool reorders_text = (first.code >= 0x202a && first.code <= 0x202e) || (first.code >= 0x2066 && first.code <= 0x2069);
+    if (reorders_text) first.columns = -1;
+    return first;
 }
 
 // The size in bytes of the longest start of `text` that fits in `columns`.
@@ -50,21 +34,15 @@ size_t fitting_bytes(std::string_view text, size_t columns) {
     return end;
 }
 
-Terminal terminal_on(int descriptor) {
-    if (isatty(descriptor) == 0) return {};
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);
-        return std::string_view(value != nullptr ? value : "");
-    };
-    winsize size{};
-    ioctl(descriptor, TIOCGWINSZ, &size);
-    return {size.ws_col != 0 ? size.ws_col : size_t{80}, variable("NO_COLOR").empty() && variable("TERM") != "dumb"};
+Terminal terminal_on(Stream stream) {
+    const size_t width = width_of(stream);
+    return {width, width != 0 && environment_variable("NO_COLOR").empty() && environment_variable("TERM") != "dumb"};
 }
 
 }  // namespace
 
-Terminal Terminal::of_output() { return terminal_on(STDOUT_FILENO); }
-Terminal Terminal::of_messages() { return terminal_on(STDERR_FILENO); }
+Terminal Terminal::of_output() { return terminal_on(Stream::output); }
+Terminal Terminal::of_messages() { return terminal_on(Stream::messages); }
 
 std::string Terminal::paint(Style style, std::string_view text) const {
     constexpr std::array<std::string_view, 6> codes{"", "1", "2", "1;31", "33", "36"};
@@ -109,22 +87,6 @@ std::string shortened(std::string_view text, size_t columns) {
     return fmt::format("{}…{}", start, end);
 }
 
-std::string shell_quoted(std::string_view word) {
-    constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
-    if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) return std::string(word);
-    // Only $'...' can spell a control character without holding one.
-    const bool needs_escapes = harmless(word) != word;
-    std::string inside;
-    for (const char byte : word) {
-        if (byte == '\'' || (needs_escapes && byte == '\\')) {
-            inside += needs_escapes ? std::string{'\\', byte} : "'\\''";
-        } else {
-            inside += byte;
-        }
-    }
-    return fmt::format("{}'{}'", needs_escapes ? "$" : "", harmless(inside));
-}
-
 std::string shell_command(const std::vector<std::string>& words) {
     std::string line;
     for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_quoted(word);
@@ -132,22 +94,16 @@ std::string shell_command(const std::vector<std::string>& words) {
 }
 
 Expected<> write_output(std::string_view text) {
-    if (text.empty()) return {};
-    if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return {};
+    if (text.empty() || write_to(Stream::output, text)) return {};
     const int error = errno;
     if (error == EPIPE) return {};
     return fail("cannot write to standard output: " + system_reason(error),
-                error == ENOSPC || error == EDQUOT ? "Free some space, or send the output to another disk."
+                means_disk_is_full(error) ? "Free some space, or send the output to another disk."
                                                    : "Send the output to a file that you can write.");
 }
 
-bool has_reader_gone() {
-    pollfd output{STDOUT_FILENO, 0, 0};
-    return poll(&output, 1, 0) == 1 && (output.revents & POLLERR) != 0;
-}
-
 void write_message(std::string_view text) {
-    if (!text.empty()) std::fwrite(text.data(), 1, text.size(), stderr);
+    if (!text.empty()) write_to(Stream::messages, text);
 }
 
 void print_failure(const Failure& failure) {

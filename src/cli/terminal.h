@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/failure.h"
+#include "cli/console.h"
 
 namespace clrscope::cli {
 
@@ -35,12 +36,10 @@ size_t columns_of(std::string_view text);
 std::string shortened(std::string_view text, size_t columns);
 
 // As a shell would need it typed. The result is harmless.
-std::string shell_quoted(std::string_view word);
 std::string shell_command(const std::vector<std::string>& words);
 
 // To standard output. A reader that has gone, as in `| head`, is no failure; a full disk is.
 Expected<> write_output(std::string_view text);
-bool has_reader_gone();
 // To standard error, where a failure has nowhere to be told.
 void write_message(std::string_view text);
 // `error: CAUSE`, then the cure, indented.

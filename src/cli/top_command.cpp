@@ -1,6 +1,4 @@
 // `clrscope top`: a live view of hot methods and threads.
-#include <sys/mman.h>
-
 #include <CLI/CLI.hpp>
 #include <memory>
 
@@ -13,6 +11,7 @@
 #include "cli/target_options.h"
 #include "target/attach.h"
 #include "target/recorder.h"
+#include "base/system_file.h"
 
 namespace clrscope::cli {
 namespace {
@@ -48,7 +47,7 @@ public:
     }
 
     Expected<int> launch(const Arguments& command) {
-        const TerminalModes modes;
+        const auto modes = keep_terminal_modes();
         target::Signals signals;
         auto output = open_output(program_name(command), 0);
         auto launch = output
@@ -72,7 +71,7 @@ public:
 private:
     Expected<RecordOutput> open_output(const std::string& program, Pid pid) const {
         return RecordOutput::open(
-            options_.output.empty() ? "/proc/self/fd/" + std::to_string(in_memory_.get()) : options_.output, program,
+            options_.output.empty() ? scratch_.path : options_.output, program,
             pid);
     }
 
@@ -97,7 +96,7 @@ private:
     const TopOptions& options_;
     const channel::Settings& settings_;
     const uint64_t window_ns_;
-    const Descriptor in_memory_{memfd_create("recording", MFD_CLOEXEC)};
+    const ScratchFile scratch_ = make_scratch_file();
 };
 
 Expected<int> run_top(const TopOptions& options, const Arguments& command) {

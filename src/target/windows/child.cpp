@@ -15,8 +15,9 @@ Expected<Child> Child::start(std::vector<std::string> command, const Invocation&
     start.hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE);
     start.hStdError = GetStdHandle(STD_ERROR_HANDLE);
     PROCESS_INFORMATION started{};
+    constexpr DWORD elevation_required = 740;  // MinGW has no name for it
     if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, 0, nullptr, nullptr, &start, &started)) {
-        const bool needs_elevation = GetLastError() == ERROR_ELEVATION_REQUIRED;
+        const bool needs_elevation = GetLastError() == elevation_required;
         copy_last_error_to_errno();
         if (needs_elevation)
             return fail("cannot start " + command[0] + ": it runs only elevated", "Run clrscope as an administrator.");

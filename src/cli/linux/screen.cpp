@@ -4,10 +4,12 @@
 // Its macros have names such as `move` and `erase`.
 #define NCURSES_NOMACROS
 #include <curses.h>
+#include <termios.h>
 #include <unistd.h>
 
 #include <clocale>
 #include <csignal>
+#include <cstdio>
 
 namespace clrscope::cli {
 namespace {
@@ -28,12 +30,27 @@ void on_deadly_signals(void (*handler)(int)) {
     for (const int signal : deadly_signals) sigaction(signal, &action, nullptr);
 }
 
+class CursesScreen final : public Screen {
+public:
+    CursesScreen(std::FILE* keyboard, SCREEN* curses) : keyboard_(keyboard), curses_(curses) {}
+    CursesScreen(const CursesScreen&) = delete;
+    ~CursesScreen() override;
+
+    int keyboard() const override { return fileno(keyboard_); }
+    std::optional<int> take_key() override;
+    void draw(const TopView& view, bool afresh) override;
+
+private:
+    std::FILE* keyboard_;
+    SCREEN* curses_;
+};
+
 }  // namespace
 
-TerminalModes::TerminalModes() : is_terminal_(tcgetattr(STDOUT_FILENO, &modes_) == 0) {}
-
-TerminalModes::~TerminalModes() {
-    if (is_terminal_) tcsetattr(STDOUT_FILENO, TCSANOW, &modes_);
+std::shared_ptr<void> keep_terminal_modes() {
+    termios modes{};
+    if (tcgetattr(STDOUT_FILENO, &modes) != 0) return nullptr;
+    return {nullptr, [modes](void*) { tcsetattr(STDOUT_FILENO, TCSANOW, &modes); }};
 }
 
 std::unique_ptr<Screen> Screen::open() {
@@ -44,7 +61,7 @@ std::unique_ptr<Screen> Screen::open() {
     std::setlocale(LC_CTYPE, "C.UTF-8");  // NOLINT(concurrency-mt-unsafe): the tool has one thread
     SCREEN* const curses = newterm(nullptr, stdout, keyboard);
     if (!curses) return std::fclose(keyboard), nullptr;
-    auto opened = std::make_unique<Screen>(keyboard, curses);
+    auto opened = std::make_unique<CursesScreen>(keyboard, curses);
     if (!tigetstr("cup")) return nullptr;
 
     on_deadly_signals(restore_and_die);
@@ -57,14 +74,14 @@ std::unique_ptr<Screen> Screen::open() {
     return opened;
 }
 
-Screen::~Screen() {
+CursesScreen::~CursesScreen() {
     on_deadly_signals(SIG_DFL);
     endwin();
     delscreen(curses_);
     std::fclose(keyboard_);
 }
 
-std::optional<int> Screen::take_key() {
+std::optional<int> CursesScreen::take_key() {
     switch (const int key = wgetch(stdscr)) {
         case ERR: return std::nullopt;
         case KEY_UP: return TopView::up;
@@ -78,7 +95,7 @@ std::optional<int> Screen::take_key() {
     }
 }
 
-void Screen::draw(const TopView& view, bool afresh) {
+void CursesScreen::draw(const TopView& view, bool afresh) {
     // A character in the last column would wrap.
     const TopFrame frame = view.frame(std::max(COLS - 1, 1), LINES);
     werase(stdscr);
