@@ -10,6 +10,8 @@ include(cmake/dependencies.cmake)
 include(cmake/clrscope-profiler.cmake)
 add_subdirectory(src)
 include(cmake/package.cmake)
+include(cmake/static_tool.cmake)
+include(cmake/build-speed.cmake)
 
 if(CLRSCOPE_TESTS)
     enable_testing()

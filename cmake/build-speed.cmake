@@ -26,14 +26,14 @@ endfunction()
 function(clrscope_use_precompiled target holder)
     get_target_property(other_sources ${target} SOURCES)
     list(FILTER other_sources EXCLUDE REGEX "\\.cpp$")
-    if(CLRSCOPE_RID STREQUAL "linux-x64" AND NOT other_sources)
+    if(CLRSCOPE_RID MATCHES "^linux(-musl)?-x64$" AND NOT other_sources)
         target_precompile_headers(${target} REUSE_FROM ${holder})
         _clrscope_keep_cacheable(${target})
     endif()
 endfunction()
 
-# Not in a release: with a precompiled header, GCC inlines differently.
-if(CLRSCOPE_SANITIZE)
+# Only where Clang compiles: with a precompiled header, GCC inlines differently.
+if(CLRSCOPE_SANITIZE OR CLRSCOPE_MUSL)
     add_library(component_headers OBJECT)
     clrscope_precompile(component_headers)
     get_directory_property(folders DIRECTORY src SUBDIRECTORIES)

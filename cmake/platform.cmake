@@ -14,17 +14,19 @@ endif()
 if(NOT CLRSCOPE_RID)
     string(REPLACE windows win CLRSCOPE_RID ${CLRSCOPE_SYSTEM}-${CLRSCOPE_PROCESSOR})
 endif()
+string(REGEX MATCH musl CLRSCOPE_MUSL ${CLRSCOPE_RID})
 string(COMPARE EQUAL ${CLRSCOPE_RID} linux-x64 CLRSCOPE_HAS_MONO)
 
-# With descriptors, a probe finds its thread's data without calling into the loader.
+# With descriptors, a probe finds its thread's data without calling into the loader. They are arm64's default, and
+# musl's loader never allocates in that call.
 if(CLRSCOPE_RID STREQUAL linux-x64)
     set(CLRSCOPE_PROBE_OPTIONS -mtls-dialect=gnu2)
 endif()
 
-# clrscope_platform_sources(VARIABLE FOLDER...) lists what those folders hold for this system and processor.
+# clrscope_platform_sources(VARIABLE FOLDER...) lists what those folders hold for this system, processor and C library.
 function(clrscope_platform_sources variable)
     foreach(folder IN LISTS ARGN)
-        foreach(platform ${CLRSCOPE_SYSTEM} ${CLRSCOPE_PROCESSOR} ${CLRSCOPE_SYSTEM}-${CLRSCOPE_PROCESSOR})
+        foreach(platform ${CLRSCOPE_SYSTEM} ${CLRSCOPE_PROCESSOR} ${CLRSCOPE_SYSTEM}-${CLRSCOPE_PROCESSOR} ${CLRSCOPE_MUSL})
             list(APPEND patterns ${folder}/${platform}/*.cpp)
         endforeach()
     endforeach()

@@ -1,7 +1,5 @@
 # The function that declares a unit test.
 
-include(${CMAKE_CURRENT_LIST_DIR}/build-speed.cmake)
-
 # clrscope_unit_test(NAME SOURCES ... USES ...) makes NAME_test, which `ctest` runs and `unit_tests` builds.
 function(clrscope_unit_test name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")

@@ -37,3 +37,8 @@ build_port_programs() {
         -o "$out/Scenarios/libscenarios.so" tests/programs/native/scenarios.c
     cp "$out/Scenarios/libscenarios.so" "$out/Scenarios/libtransient.so"
 }
+
+# run_port_tests FILE runs that file of tests/ports, which borrows the checks of the end-to-end tests.
+run_port_tests() {
+    PYTHONPATH=tests/e2e:tests/e2e/tracing /usr/bin/python3 -m pytest "tests/ports/$1"
+}

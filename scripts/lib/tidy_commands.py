@@ -13,12 +13,12 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# Clang refuses these options of GCC's, and cannot read its precompiled headers.
+# Clang refuses these options of GCC's. Precompiled headers may be GCC's too, and would hide a missing include.
 NOT_FOR_CLANG = re.compile(
     r" (-fno-gnu-unique|-fno-devirtualize-speculatively|-fno-keep-inline-dllexport|--?specs=\S+"
-    r"""|-include ("[^"]*cmake_pch\.hxx"|\S*cmake_pch\.hxx))"""
+    r"""|(-Xclang )?-include(-pch)? (-Xclang )?("[^"]*cmake_pch\.hxx[^"]*"|\S*cmake_pch\.hxx\S*))"""
 )
-PLATFORM_FOLDERS = {"windows", "windows-x64", "arm64", "linux-arm64"}
+PLATFORM_FOLDERS = {"windows", "windows-x64", "arm64", "linux-arm64", "musl"}
 
 
 def commands_of(build: Path) -> Iterator[tuple[str, str, list[Path]]]:
@@ -60,8 +60,9 @@ def main(output: Path, native: Path, *cross_builds: Path) -> None:
             left.difference_update(new)
             file = output.resolve() / f"{build.name}-{len(entries)}{new[0].suffix}"
             file.write_text("".join(f'#include "{source}"\n' for source in new))
+            command = NOT_FOR_CLANG.sub("", command)
             options = cross_options(command, "c" if file.suffix == ".c" else "c++", folder)
-            for_clang = f"{NOT_FOR_CLANG.sub('', command)} {shlex.join([*options, '-c', str(file)])}"
+            for_clang = f"{command} {shlex.join([*options, '-c', str(file)])}"
             entries.append({"directory": folder, "file": str(file), "command": for_clang})
 
     (output / "compile_commands.json").write_text(json.dumps(entries))

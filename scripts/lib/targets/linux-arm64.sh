@@ -51,5 +51,5 @@ test_target() {
         install_port_runtime linux-arm64 "$version" aarch64-linux-gnu-gcc
     done
     build_port_programs linux-arm64 aarch64-linux-gnu-gcc -mbranch-protection=standard
-    PYTHONPATH=tests/e2e/tracing /usr/bin/python3 -m pytest tests/ports
+    run_port_tests test_arm64.py
 }
