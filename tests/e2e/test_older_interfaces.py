@@ -7,7 +7,7 @@ import pytest
 
 from checks import MILLISECOND, assert_error, assert_unharmed
 from testbed import layout
-from testbed.programs import NEWEST, RUNTIMES, Program
+from testbed.programs import NEWEST, RUNTIMES, Program, single_file_traced
 from testbed.recording import record_by_attach, record_by_launch
 from testbed.tracing import run_again, start_gated, trace_by_launch
 from testbed.watching import watch_by_launch, wrong_moving_calls
@@ -60,7 +60,7 @@ def test_every_shape_of_method_is_counted_exactly(workspace, runtime):
 
 
 def test_a_method_that_precompiled_code_has_inlined_is_counted(workspace):
-    app = Program((layout.PROGRAMS / "TracedSingleFile/Traced", "Choices"), NEWEST.major_version)
+    app = single_file_traced("Choices")
     run = trace_by_launch(workspace, as_framework(app), "--include", "System.Version.get_MinorRevision")
     assert run.recording.calls() == {"System.Version.get_MinorRevision()": 2}
 

@@ -4,8 +4,7 @@ import pytest
 from trace_checks import calls_in
 
 from checks import assert_error
-from testbed import layout
-from testbed.programs import NEWEST, Program
+from testbed.programs import NEWEST, single_file_traced
 from testbed.tracing import start_tracer, trace_by_launch
 
 CHOICES = "Traced.Choices."
@@ -46,7 +45,7 @@ def test_a_method_that_is_named_exactly_is_traced_even_if_small_precompiled_or_i
 
 
 def test_a_method_that_another_modules_precompiled_code_inlined_is_counted(workspace, trace):
-    app = Program((layout.PROGRAMS / "TracedSingleFile/Traced", "Choices"), NEWEST.major_version)
+    app = single_file_traced("Choices")
     run = trace(workspace, app, "--include", "System.Version.get_MinorRevision")
     assert run.recording.calls() == {"System.Version.get_MinorRevision()": 2}
 

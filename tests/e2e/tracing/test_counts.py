@@ -5,8 +5,7 @@ import json
 import pytest
 from trace_checks import assert_counts_equal, calls_in, plain
 
-from testbed import layout
-from testbed.programs import MONO, NEWEST, RUNTIMES, Program
+from testbed.programs import MONO, NEWEST, RUNTIMES, single_file_traced
 from testbed.tracing import trace_by_attach, trace_by_launch
 
 SHAPES = "Traced.Shapes."
@@ -70,7 +69,7 @@ def test_counting_alone_gives_the_same_counts(workspace, trace):
 
 
 def test_a_precompiled_single_file_is_counted_without_its_framework(workspace, trace):
-    app = Program((layout.PROGRAMS / "TracedSingleFile/Traced", "Shapes"), NEWEST.major_version)
+    app = single_file_traced("Shapes")
     run = trace(workspace, app, "--small")
     assert_counts_equal(run, SHAPES)
     assert [name for name in run.recording.calls() if name.startswith("System.")] == []

@@ -108,5 +108,10 @@ def single_file_scenario(name: str, *, ready_to_run: bool = True, **options: obj
     return Program((app, *_arguments(name, options)), NEWEST.major_version)
 
 
+def single_file_traced(name: str) -> Program:
+    """The precompiled app holds both programs."""
+    return single_file_scenario(name)
+
+
 def _arguments(name: str, options: dict[str, object]) -> list[str]:
     return [name, *(f"{key}={value}" for key, value in options.items())]
