@@ -32,7 +32,7 @@ install_port_runtime() {
 build_port_programs() {
     local out=build/$1/programs
     mkdir -p "$out"
-    cp --recursive --update build/programs/Scenarios "$out"
+    cp --recursive --update build/programs/{Scenarios,Traced} "$out"
     "${@:2}" -O2 -Wall -Wextra -Werror -shared -fPIC -pthread -fomit-frame-pointer -fno-optimize-sibling-calls \
         -o "$out/Scenarios/libscenarios.so" tests/programs/native/scenarios.c
     cp "$out/Scenarios/libscenarios.so" "$out/Scenarios/libtransient.so"

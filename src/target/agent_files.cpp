@@ -15,9 +15,11 @@ Expected<std::string> installed_library(const std::string& name, const std::stri
     const auto prefix = std::filesystem::read_symlink(proc_path(0, "exe"), error).parent_path().parent_path();
     const auto path = prefix / "lib" / "clrscope" / platform / file;
     if (std::filesystem::is_regular_file(path, error)) return path.string();
-    if (platform != CLRSCOPE_RID) {
+    // Not by CLRSCOPE_RID, since the tool for musl is made of the objects for glibc.
+    if (exists(prefix / "lib" / "clrscope", error) && !exists(path.parent_path(), error)) {
         return fail("it needs the " + name + " for " + platform + ", and there is no " + path.string(),
-                    "Use clrscope for " + platform + ", or copy that folder from it.");
+                    "In clrscope's source, run: scripts/build --target " + platform +
+                        "\nThen copy that folder here from the build's lib/clrscope.");
     }
     return fail("the " + name + " is missing: there is no " + path.string(),
                 "Move or copy an installation as a whole, with both its bin and lib folders.");

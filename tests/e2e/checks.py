@@ -9,6 +9,7 @@ from testbed import procfs
 from testbed.isolation import can_isolate
 from testbed.process import Process
 from testbed.programs import Measurements
+from testbed.recording import Run
 from testbed.stacks import Stacks
 from testbed.waiting import wait_until
 
@@ -37,6 +38,29 @@ def assert_error(process: Process, cause: str, code: int = 1) -> None:
 
 def assert_saw_steady_work(stacks: Stacks, cpu_ns: int) -> None:
     assert stacks.through(WORK).total == pytest.approx(cpu_ns, rel=0.15, abs=40 * MILLISECOND), stacks
+
+
+def assert_phases_match(run: Run) -> None:
+    """For the `phases` scenario."""
+    truth = run.truth["phases"]
+    stacks = run.recording.stacks()
+    seen = {phase: stacks.through(f"Scenarios.Phases.{phase}(").total for phase in truth}
+    assert sum(seen.values()) == pytest.approx(sum(truth.values()), rel=0.08)
+    assert _shares(seen) == pytest.approx(_shares(truth), abs=0.05)
+    assert stacks.through("Scenarios.Worker.SleepForEver(").total <= 10 * MILLISECOND
+
+    kernel = run.recording.stacks(by="kernel").through("Scenarios.Phases.")
+    user = run.recording.stacks(by="user").through("Scenarios.Phases.")
+    assert user.total + kernel.total == stacks.through("Scenarios.Phases.").total
+    true_kernel_share = run.truth["kernel_ns"] / (run.truth["kernel_ns"] + run.truth["user_ns"])
+    assert kernel.total / (user.total + kernel.total) == pytest.approx(true_kernel_share, abs=0.07)
+    assert kernel.share_through("Scenarios.Phases.SystemCalls(") > 0.85
+    assert kernel.ending_in("[kernel]").total == kernel.total
+    assert not user.through("[kernel]").total
+
+
+def _shares(values: dict[str, int]) -> dict[str, float]:
+    return {name: value / sum(values.values()) for name, value in values.items()}
 
 
 def assert_unharmed(truth: Measurements) -> None:

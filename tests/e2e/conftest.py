@@ -6,12 +6,13 @@ import pwd
 import pytest
 
 from testbed import layout
+from testbed.fixtures import workspace  # noqa: F401
 from testbed.programs import MONO, RUNTIMES
 from testbed.recording import record_by_attach, record_by_launch
 from testbed.tracing import trace_by_attach, trace_by_launch
 from testbed.workspace import Workspace
 
-pytest.register_assert_rewrite("checks")
+pytest.register_assert_rewrite("checks", "stack_checks")
 
 
 @pytest.fixture(scope="session", params=RUNTIMES, ids=str)
@@ -29,24 +30,18 @@ def record(request):
     return request.param
 
 
-@pytest.fixture
-def workspace():
-    with Workspace() as workspace:
-        yield workspace
-
-
 @pytest.fixture(scope="session")
 def shared_workspace():
     """For recordings that several tests read."""
-    with Workspace() as workspace:
-        yield workspace
+    with Workspace() as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")
 def public_folder():
-    with Workspace() as workspace:
-        workspace.folder.chmod(0o755)
-        yield workspace.folder
+    with Workspace() as opened:
+        opened.folder.chmod(0o755)
+        yield opened.folder
 
 
 @pytest.fixture(scope="session")
@@ -64,8 +59,8 @@ def public_runtimes(public_folder):
 @pytest.fixture
 def plain_workspace(installed):
     """Its processes have no privileges: they are nobody's, or one's own when one is not root."""
-    with Workspace(installed / "bin/clrscope", pwd.getpwnam("nobody") if os.geteuid() == 0 else None) as workspace:
-        yield workspace
+    with Workspace(installed / "bin/clrscope", pwd.getpwnam("nobody") if os.geteuid() == 0 else None) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session", params=[trace_by_launch, trace_by_attach], ids=["launch", "attach"])

@@ -2,32 +2,10 @@
 
 import pytest
 
-from checks import MILLISECOND, SECOND, WORK, assert_saw_steady_work, needs_perf_events
+from checks import MILLISECOND, SECOND, WORK, assert_phases_match, assert_saw_steady_work, needs_perf_events
 from testbed import layout, procfs
 from testbed.programs import NEWEST
 from testbed.recording import record_by_attach, record_by_launch
-
-
-def assert_phases_match(run):
-    truth = run.truth["phases"]
-    stacks = run.recording.stacks()
-    seen = {phase: stacks.through(f"Scenarios.Phases.{phase}(").total for phase in truth}
-    assert sum(seen.values()) == pytest.approx(sum(truth.values()), rel=0.08)
-    assert shares(seen) == pytest.approx(shares(truth), abs=0.05)
-    assert stacks.through("Scenarios.Worker.SleepForEver(").total <= 10 * MILLISECOND
-
-    kernel = run.recording.stacks(by="kernel").through("Scenarios.Phases.")
-    user = run.recording.stacks(by="user").through("Scenarios.Phases.")
-    assert user.total + kernel.total == stacks.through("Scenarios.Phases.").total
-    true_kernel_share = run.truth["kernel_ns"] / (run.truth["kernel_ns"] + run.truth["user_ns"])
-    assert kernel.total / (user.total + kernel.total) == pytest.approx(true_kernel_share, abs=0.07)
-    assert kernel.share_through("Scenarios.Phases.SystemCalls(") > 0.85
-    assert kernel.ending_in("[kernel]").total == kernel.total
-    assert not user.through("[kernel]").total
-
-
-def shares(values):
-    return {name: value / sum(values.values()) for name, value in values.items()}
 
 
 def test_shares_match_the_threads_cpu_clock(workspace, runtime, record):

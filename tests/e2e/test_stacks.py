@@ -2,24 +2,9 @@
 
 import pytest
 
+from stack_checks import assert_chains_are_exact
 from testbed.programs import NEWEST, RUNTIMES, single_file_scenario
 from testbed.recording import record_by_attach, record_by_launch
-
-# What follows Stacks.Round, by the source. Handlers run on top of the frames that threw, which "..." stands for.
-CHAINS = [
-    "FramelessOuter FramelessMiddle FramelessLeaf",
-    "LargeFrameOuter LargeFrameMiddle LargeFrameLeaf",
-    "StackAllocOuter StackAllocMiddle StackAllocLeaf",
-    "LoopOuter LoopMiddle LoopLeaf",
-    "CatchOuter CatchMiddle ... CatchLeaf",
-    "FinallyOuter FinallyMiddle ... FinallyLeaf",
-    "FilterOuter FilterMiddle ... FilterLeaf",
-    "InterfaceOuter Square.InterfaceLeaf",
-    "DelegateOuter DelegateLeaf",
-    "NativeOuter scenarios_spin_outer spin_leaf",
-    "CallbackOuter scenarios_call_back_outer call_back_inner CallbackLeaf",
-    "SortOuter SortLeaf",
-]
 
 PROGRAMS = {
     **{f"{runtime}-tiered": (record_by_launch, runtime.scenario("stacks", seconds=1.5), {}) for runtime in RUNTIMES},
@@ -35,31 +20,11 @@ PROGRAMS = {
 }
 
 
-def own_functions(stack):
-    """The functions of Stacks.cs and scenarios.c, without the runtime's and the C library's between them."""
-    prefixes = ("Scenarios.Stacks.", "libscenarios.so!")
-    return [name.removeprefix(start).split("(")[0] for name in stack for start in prefixes if name.startswith(start)]
-
-
-def follows(functions, chain):
-    before, gap, after = chain.partition(" ... ")
-    expected = ["Run", "Round", *before.split()]
-    if not gap:
-        return functions == expected
-    return functions[: len(expected)] == expected and functions[-2:] == [expected[-1], after]
-
-
 @pytest.mark.parametrize("kind", PROGRAMS)
 def test_call_chains_are_exact(workspace, kind):
     record, program, variables = PROGRAMS[kind]
     stacks = record(workspace, program, variables=variables).recording.stacks(by="samples")
-    wrong = {}
-    for chain in CHAINS:
-        in_leaf = [stack for stack in stacks if own_functions(stack)[-1:] == chain.split()[-1:]]
-        assert in_leaf, f"no sample in {chain}"
-        wrong.update({stack: chain for stack in in_leaf if not follows(own_functions(stack), chain)})
-    assert not wrong, "\n".join(f"expected {chain}, seen {';'.join(stack)}" for stack, chain in wrong.items())
-
+    assert_chains_are_exact(stacks)
     assert stacks.share_rooted() > 0.99
     assert stacks.share_through("[unknown]") < 0.01, stacks.through("[unknown]")
     assert stacks.through("Scenarios.Stacks.SortLeaf(").share_through("libc.so.6!qsort") == 1

@@ -2,14 +2,13 @@
 
 from pathlib import Path
 
-import pytest
+from stack_checks import CHAINS, assert_chains_are_exact
 from trace_checks import assert_counts_equal
 
 from testbed import layout
 from testbed.programs import Program
 from testbed.recording import Recording, Run
 from testbed.watching import calls_in_file, wrong_moving_calls
-from testbed.workspace import Workspace
 
 BUILD = layout.BUILD / "linux-arm64"
 HOME = layout.DEPS / "linux-arm64"
@@ -18,17 +17,6 @@ QEMU = ("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", "-E", f"LD_LIBRARY_PATH=
 TOOL = (*QEMU, BUILD / "bin/clrscope")
 SCENARIOS = BUILD / "programs/Scenarios/Scenarios.dll"
 TRACED = layout.PROGRAMS / "Traced/Traced.dll"
-
-
-@pytest.fixture(params=[8, 10], ids="net{}".format)
-def version(request):
-    return request.param
-
-
-@pytest.fixture
-def workspace():
-    with Workspace() as workspace:
-        yield workspace
 
 
 def launch(workspace, version, options, *arguments):
@@ -42,21 +30,8 @@ def launch(workspace, version, options, *arguments):
 def test_stacks_are_whole_through_frameless_and_native_frames(workspace, version):
     recording, _ = launch(workspace, version, ["record"], SCENARIOS, "stacks", "seconds=4")
     stacks = recording.stacks().through("Scenarios.Stacks.Round(")
-    prefixes = ("Scenarios.Stacks.", "libscenarios.so!")
-    chains = {
-        " ".join(
-            name.removeprefix(start).split("(")[0] for name in stack for start in prefixes if name.startswith(start)
-        )
-        for stack in stacks
-    }
-    for chain in (
-        "FramelessOuter FramelessMiddle FramelessLeaf",
-        "LargeFrameOuter LargeFrameMiddle LargeFrameLeaf",
-        "StackAllocOuter StackAllocMiddle StackAllocLeaf",
-        "CallbackOuter scenarios_call_back_outer call_back_inner CallbackLeaf",
-    ):
-        leaf = chain.split()[-1]
-        assert {seen for seen in chains if seen.endswith(leaf)} == {f"Run Round {chain}"}
+    kinds = ("Frameless", "LargeFrame", "StackAlloc", "Callback")
+    assert_chains_are_exact(stacks, [chain for chain in CHAINS if chain.startswith(kinds)])
     assert stacks.share_rooted() > 0.99
     assert "linux-arm64" in recording.text("info")
 

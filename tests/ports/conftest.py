@@ -1,0 +1,12 @@
+"""Fixtures for the tests of other kinds of Linux."""
+
+import pytest
+
+from testbed.fixtures import workspace  # noqa: F401
+
+pytest.register_assert_rewrite("checks", "stack_checks", "trace_checks")
+
+
+@pytest.fixture(params=[8, 10], ids="net{}".format)
+def version(request):
+    return request.param
