@@ -4,6 +4,7 @@ import fcntl
 import os
 import pty
 import pwd
+import selectors
 import shlex
 import signal
 import subprocess
@@ -65,7 +66,8 @@ class Process:
             group=user.pw_gid if user else None,
             extra_groups=[] if user else None,
             start_new_session=True,
-            preexec_fn=prepare,
+            # Without it, Python need not copy its own memory to start a process.
+            preexec_fn=prepare if columns or signal.getsignal(signal.SIGINT) == signal.SIG_IGN else None,
         )
         os.close(theirs)
         self.pid = self._child.pid
@@ -107,10 +109,13 @@ class Process:
 
     def wait(self) -> int:
         """The exit code, or minus the signal that killed it."""
-        try:
-            code = self._child.wait(PATIENCE_SECONDS)
-        except subprocess.TimeoutExpired:
-            raise TimeoutError(f"hangs: {self!r}") from None
+        # Popen's own timeout would poll, and notice the end up to 50 ms late.
+        if self.running:
+            with open(os.pidfd_open(self.pid), "rb", buffering=0) as ended, selectors.PollSelector() as selector:
+                selector.register(ended, selectors.EVENT_READ)
+                if not selector.select(PATIENCE_SECONDS):
+                    raise TimeoutError(f"hangs: {self!r}")
+        code = self._child.wait()
         if self._screen:
             self._screen.join(PATIENCE_SECONDS)
         return code

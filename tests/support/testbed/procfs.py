@@ -69,8 +69,7 @@ def session_members(session: int) -> list[int]:
     members = []
     for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
         with suppress(*GONE, PermissionError):
-            state, _, _, its_session = _status_after_name(pid)[:4]
-            if int(its_session) == session and state != "Z":
+            if os.getsid(pid) == session and is_alive(pid):
                 members.append(pid)
     return members
 
