@@ -26,7 +26,8 @@ endif()
 # clrscope_platform_sources(VARIABLE FOLDER...) lists what those folders hold for this system, processor and C library.
 function(clrscope_platform_sources variable)
     foreach(folder IN LISTS ARGN)
-        foreach(platform ${CLRSCOPE_SYSTEM} ${CLRSCOPE_PROCESSOR} ${CLRSCOPE_SYSTEM}-${CLRSCOPE_PROCESSOR} ${CLRSCOPE_MUSL})
+        foreach(platform ${CLRSCOPE_SYSTEM} ${CLRSCOPE_PROCESSOR} ${CLRSCOPE_SYSTEM}-${CLRSCOPE_PROCESSOR}
+                ${CLRSCOPE_MUSL})
             list(APPEND patterns ${folder}/${platform}/*.cpp)
         endforeach()
     endforeach()

@@ -22,7 +22,8 @@ elseif(CLRSCOPE_RID STREQUAL linux-x64)
     add_executable(clrscope-static EXCLUDE_FROM_ALL src/static_tool/without_glibc.cpp $<TARGET_OBJECTS:clrscope>)
     add_dependencies(clrscope-static clrscope)
     target_compile_definitions(clrscope-static PRIVATE CLRSCOPE_LOCALE_FOLDER="${locale_folder}")
-    target_link_options(clrscope-static PRIVATE -static-pie LINKER:--gc-sections,--defsym=getpwuid=clrscope_find_user)
+    target_link_options(clrscope-static PRIVATE -static-pie LINKER:--gc-sections
+        LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=clrscope_open_no_library,--defsym=getpwuid=clrscope_find_user)
     target_link_libraries(clrscope-static PRIVATE
         -Wl,--start-group ${archives} -Wl,--end-group -ldw -lelf -lz -llzma -lbz2 -lncursesw -ltinfo)
 endif()

@@ -24,7 +24,9 @@ namespace {
 
 }  // namespace
 
-// The linker puts it in the place of getpwuid, which would load libraries that were made for another glibc.
+// The linker puts these two in the place of dlopen and getpwuid, which would load libraries made for another glibc.
+extern "C" void* clrscope_open_no_library(const char* /*path*/, int /*flags*/) { return nullptr; }
+
 extern "C" passwd* clrscope_find_user(uid_t user) {
     std::FILE* const users = std::fopen("/etc/passwd", "re");
     if (!users) return nullptr;

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import signal
 from pathlib import Path
 
 import pyte
@@ -119,6 +120,13 @@ def test_a_thread_at_the_end_of_its_stack_is_unharmed(workspace, runtime):
     run = record_by_launch(workspace, runtime.scenario("stack-end"), "--rate", 4000)
     assert run.truth["rounds"] == 180
     assert run.recording.stacks().through("libscenarios.so!scenarios_spin_at_stack_end").total > 0
+
+
+def test_a_stack_overflow_keeps_its_trace(workspace, runtime):
+    command = ("prlimit", "--core=0", *runtime.scenario("stack-end", overflow=1).command)
+    tool = start_recorder(workspace, "--rate", 4000, "--", *command).process
+    assert tool.wait() == 128 + signal.SIGABRT
+    assert "Stack overflow" in tool.stderr and "at Scenarios.StackEnd.Descend()" in tool.stderr
 
 
 def test_a_thread_with_musls_small_stack_is_sampled(workspace):
