@@ -32,8 +32,13 @@ install_port_runtime() {
 build_port_programs() {
     local out=build/$1/programs
     mkdir -p "$out"
-    cp --recursive --update build/programs/Scenarios "$out"
+    cp --recursive --update build/programs/{Scenarios,Traced} "$out"
     "${@:2}" -O2 -Wall -Wextra -Werror -shared -fPIC -pthread -fomit-frame-pointer -fno-optimize-sibling-calls \
         -o "$out/Scenarios/libscenarios.so" tests/programs/native/scenarios.c
     cp "$out/Scenarios/libscenarios.so" "$out/Scenarios/libtransient.so"
+}
+
+# run_port_tests FILE runs that file of tests/ports, which borrows the checks of the end-to-end tests.
+run_port_tests() {
+    PYTHONPATH=tests/e2e:tests/e2e/tracing /usr/bin/python3 -m pytest "tests/ports/$1"
 }
