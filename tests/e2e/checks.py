@@ -7,7 +7,6 @@ import pytest
 
 from testbed import procfs
 from testbed.isolation import can_isolate
-from testbed.process import Process
 from testbed.programs import Measurements
 from testbed.recording import Run
 from testbed.stacks import Stacks
@@ -23,17 +22,6 @@ needs_perf_events = pytest.mark.skipif(
     not procfs.perf_events_allowed(privileged=os.geteuid() == 0), reason="this system forbids perf events"
 )
 each_stop_signal = pytest.mark.parametrize("stop_signal", [signal.SIGINT, signal.SIGTERM], ids=["SIGINT", "SIGTERM"])
-
-
-def assert_error(process: Process, cause: str, code: int = 1) -> None:
-    """It failed with `error: CAUSE` and an indented cure."""
-    assert process.wait() == code, process
-    lines = process.stderr.splitlines()
-    errors = [number for number, line in enumerate(lines) if line.startswith("error: ")]
-    assert len(errors) == 1, process
-    assert cause in "\n".join(lines[errors[0] :]), process
-    cure = lines[errors[0] + 1 :]
-    assert cure and cure[0].startswith("  ") and cure[0].strip(), process
 
 
 def assert_saw_steady_work(stacks: Stacks, cpu_ns: int) -> None:

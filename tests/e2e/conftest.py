@@ -12,7 +12,7 @@ from testbed.recording import record_by_attach, record_by_launch
 from testbed.tracing import trace_by_attach, trace_by_launch
 from testbed.workspace import Workspace
 
-pytest.register_assert_rewrite("checks", "stack_checks")
+pytest.register_assert_rewrite("checks", "error_checks", "stack_checks")
 
 
 @pytest.fixture(scope="session", params=RUNTIMES, ids=str)

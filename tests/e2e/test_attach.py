@@ -4,7 +4,8 @@ import re
 import signal
 
 from checks import MILLISECOND, WORK
-from checks import assert_error, assert_goes_inert, each_stop_signal, let_work, needs_root
+from checks import assert_goes_inert, each_stop_signal, let_work, needs_root
+from error_checks import assert_error
 from testbed import procfs
 from testbed.programs import NEWEST
 from testbed.recording import attach, start_recorder

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from checks import WORK, assert_error, needs_namespaces
+from checks import WORK, needs_namespaces
+from error_checks import assert_error
 from testbed.isolation import IsolatedWorkspace
 from testbed.programs import NEWEST, RUNTIMES, single_file_scenario
 from testbed.recording import start_recorder

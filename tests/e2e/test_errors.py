@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from checks import MILLISECOND, assert_error, assert_goes_inert, let_work, needs_namespaces, needs_root
+from checks import MILLISECOND, assert_goes_inert, let_work, needs_namespaces, needs_root
+from error_checks import assert_error
 from testbed import procfs
 from testbed.programs import NEWEST
 from testbed.recording import Recording, record_by_launch, start_recorder

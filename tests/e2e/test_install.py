@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from checks import assert_error, assert_saw_steady_work
+from checks import assert_saw_steady_work
+from error_checks import assert_error
 from testbed import layout
 from testbed.programs import MONO, NEWEST
 from testbed.recording import record_by_attach, start_recorder

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from checks import MILLISECOND, assert_error, assert_unharmed
+from checks import MILLISECOND, assert_unharmed
+from error_checks import assert_error
 from testbed import layout
 from testbed.programs import NEWEST, RUNTIMES, Program, single_file_traced
 from testbed.recording import record_by_attach, record_by_launch

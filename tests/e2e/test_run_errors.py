@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from checks import assert_error, needs_root
+from checks import needs_root
+from error_checks import assert_error
 from foreign import FOREIGN, class_id, run_foreign, said
 from testbed import layout, subjects
 from testbed.programs import NEWEST

@@ -6,7 +6,8 @@ import signal
 import pyte
 import pytest
 
-from checks import WORK, assert_error, assert_goes_inert, assert_saw_steady_work
+from checks import WORK, assert_goes_inert, assert_saw_steady_work
+from error_checks import assert_error
 from testbed.programs import MONO, NEWEST
 from testbed.recording import Recording
 from testbed.waiting import wait_until

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pyte
 import pytest
-from checks import MILLISECOND, WORK, assert_error, assert_goes_inert, assert_phases_match, assert_saw_steady_work
+from checks import MILLISECOND, WORK, assert_goes_inert, assert_phases_match, assert_saw_steady_work
+from error_checks import assert_error
 from checks import assert_unharmed, let_work, needs_namespaces
 from foreign import run_foreign, said
 from musl_root import LOADER, MuslRoot

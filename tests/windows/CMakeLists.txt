@@ -28,6 +28,11 @@ target_compile_definitions(test_profilers PRIVATE O_CLOEXEC=O_NOINHERIT)
 
 add_dependencies(windows_tests scenarios transient system-probe unwind-check exit-race counted-cycles test_profilers)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/framework/CMakeLists.txt)
-    add_subdirectory(framework)
-endif()
+add_executable(process-facts native/process_facts.c)
+target_link_libraries(process-facts PRIVATE ntdll)
+add_executable(print-arguments native/print_arguments.c)
+add_dependencies(windows_tests process-facts print-arguments)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/jit-log jit-log)
+add_dependencies(windows_tests jit-log)
+add_subdirectory(framework)

@@ -11,7 +11,7 @@ prepare_target() {
 }
 
 build_target() {
-    configure win-x64
+    configure win-x64 -DCLRSCOPE_TESTS=ON
     cmake --build build/win-x64 --parallel "$(nproc)" --target src/all
     cp build/lib/clrscope/ClrScope.* build/win-x64/lib/clrscope
 }
@@ -25,9 +25,16 @@ install_windows_runtimes() {
     done
 }
 
-test_target() {
+build_windows_tests() {
+    local out=build/win-x64/programs
     install_windows_runtimes
-    configure win-x64 -DCLRSCOPE_TESTS=ON
     cmake --build build/win-x64 --parallel "$(nproc)" --target windows_tests
-    /usr/bin/python3 -m pytest tests/windows
+    mkdir -p "$out"
+    cp --recursive --update build/programs/{Scenarios,Traced} "$out"
+    cp build/win-x64/tests/windows/lib{scenarios,transient}.dll "$out/Scenarios"
+}
+
+test_target() {
+    build_windows_tests
+    PYTHONPATH=tests/e2e:tests/e2e/tracing /usr/bin/python3 -m pytest tests/windows
 }

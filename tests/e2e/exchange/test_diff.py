@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from checks import MILLISECOND, assert_error
+from checks import MILLISECOND
+from error_checks import assert_error
 from testbed.programs import MONO, NEWEST
 from testbed.recording import Recording, record_by_launch
 from testbed.tracing import trace_by_launch

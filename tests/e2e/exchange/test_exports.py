@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from checks import assert_error
+from error_checks import assert_error
 from testbed.programs import NEWEST
 from testbed.recording import Recording
 from testbed.stacks import Stacks

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from checks import MILLISECOND, WORK, assert_error
+from checks import MILLISECOND, WORK
+from error_checks import assert_error
 from testbed import layout
 from testbed.programs import NEWEST
 from testbed.recording import Recording

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from checks import assert_error
+from error_checks import assert_error
 from testbed import layout
 from testbed.programs import MONO
 from testbed.tracing import trace_by_launch

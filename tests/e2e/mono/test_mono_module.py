@@ -4,7 +4,8 @@ import signal
 
 import pytest
 
-from checks import MILLISECOND, assert_error, assert_goes_inert, each_stop_signal
+from checks import MILLISECOND, assert_goes_inert, each_stop_signal
+from error_checks import assert_error
 from testbed.programs import MONO
 from testbed.recording import Recording, attach, start_recorder
 from testbed.tracing import start_gated, start_tracer, trace_by_launch

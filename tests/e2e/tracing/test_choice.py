@@ -3,7 +3,7 @@
 import pytest
 from trace_checks import calls_in
 
-from checks import assert_error
+from error_checks import assert_error
 from testbed.programs import NEWEST, single_file_traced
 from testbed.tracing import start_tracer, trace_by_launch
 

@@ -5,7 +5,8 @@ from signal import SIGKILL
 
 import pytest
 
-from checks import MILLISECOND, assert_error
+from checks import MILLISECOND
+from error_checks import assert_error
 from testbed import layout
 from testbed.programs import NEWEST
 from testbed.recording import Recording

@@ -6,7 +6,8 @@ import stat
 
 import pytest
 
-from checks import MILLISECOND, assert_error
+from checks import MILLISECOND
+from error_checks import assert_error
 from testbed.programs import MONO, NEWEST
 from testbed.tracing import run_again, start_gated
 from testbed.waiting import wait_until

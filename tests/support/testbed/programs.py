@@ -32,6 +32,7 @@ class Program:
         """Returns when it can be attached to."""
         process = workspace.start(*self.command, variables={**(self.for_attach or {}), **(variables or {})})
         process.wait_for_line("ready")
+        workspace.note_ready(process)
         return process
 
     def measurements(self, process: Process) -> Measurements:

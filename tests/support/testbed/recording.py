@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from testbed import procfs
 from testbed.process import Argument, Process
 from testbed.programs import Measurements, Program
 from testbed.stacks import Stacks
@@ -32,7 +31,7 @@ class Recording:
     def stacks(self, *options: Argument, by: str = "cpu") -> Stacks:
         folded = self.workspace.new_path(".folded")
         self.text("export", "--by", by, "-o", folded, *options)
-        return Stacks.parse(folded.read_text())
+        return Stacks.parse(folded.read_text("utf-8"))
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class Recorder:
         def sampling() -> bool:
             if not self.process.running:
                 raise ChildProcessError(f"ended before it sampled: {self.process!r}")
-            return bool(procfs.timers(pid))
+            return self.recording.workspace.is_sampling(pid, self.recording.path)
 
         wait_until(sampling, f"sampling to start in {pid}")
         return self

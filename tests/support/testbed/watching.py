@@ -29,7 +29,7 @@ class Watch:
 
 
 def calls_in_file(path: Path) -> list[Call]:
-    return [json.loads(line) for line in path.read_text().split("\n")[:-1]]
+    return [json.loads(line) for line in path.read_text("utf-8").split("\n")[:-1]]
 
 
 def attach_watcher(workspace: Workspace, pid: int, glob: str, *options: Argument) -> Process:

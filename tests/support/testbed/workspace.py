@@ -1,20 +1,23 @@
 """A scratch folder with the processes that run in it, which all go when it is closed."""
 
 import os
-import pwd
 import shutil
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
-from testbed import layout
+from testbed import layout, procfs
 from testbed.process import Argument, Process
+
+if TYPE_CHECKING:
+    import pwd
 
 Variables = Mapping[str, str] | None
 
 
 class Workspace:
-    def __init__(self, tool: Path = layout.TOOL, user: pwd.struct_passwd | None = None) -> None:
+    def __init__(self, tool: Path = layout.TOOL, user: "pwd.struct_passwd | None" = None) -> None:
         self.tool = tool
         self.user = user
         # Also the processes' TMPDIR. It is short, because it holds sockets, whose paths end at 107 bytes.
@@ -27,7 +30,7 @@ class Workspace:
             self.environment["HOME"] = str(self.folder)
         self._processes: list[Process] = []
 
-    def __enter__(self) -> "Workspace":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -49,3 +52,9 @@ class Workspace:
     def new_path(self, ending: str) -> Path:
         """A name in the folder for the output of the next process."""
         return self.folder / f"output-{len(self._processes)}{ending}"
+
+    def note_ready(self, process: Process) -> None:
+        """Afterwards its `pid` is the one to give the tool."""
+
+    def is_sampling(self, pid: int, recording: Path) -> bool:
+        return bool(procfs.timers(pid))
