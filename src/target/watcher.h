@@ -7,6 +7,7 @@
 #include "symbols/portable_pdb.h"
 #include "target/receiver.h"
 #include "target/watched_call.h"
+#include "target/inspection.h"
 
 namespace clrscope::target {
 

@@ -33,6 +33,6 @@ target_link_libraries(process-facts PRIVATE ntdll)
 add_executable(print-arguments native/print_arguments.c)
 add_dependencies(windows_tests process-facts print-arguments)
 
-add_subdirectory(${PROJECT_SOURCE_DIR}/examples/jit-log jit-log)
+clrscope_add_profiler(jit-log ${PROJECT_SOURCE_DIR}/examples/jit-log/jit_log.cpp)
 add_dependencies(windows_tests jit-log)
 add_subdirectory(framework)

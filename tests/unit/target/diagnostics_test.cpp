@@ -8,6 +8,7 @@
 #include <fstream>
 
 #include "channel/socket_pair.h"
+#include "target/inspection.h"
 
 namespace clrscope::target {
 namespace {
@@ -92,7 +93,7 @@ bool connects_to_listener_for(Pid pid) {
     const std::string path = (folder && *folder ? folder : "/tmp") + "/dotnet-diagnostic-"s + std::to_string(pid) +
                              "-" + start_time + "-socket";
     EXPECT_FALSE(connect_to_diagnostics(pid));
-    const Descriptor listener = listen_at(path);
+    const Listener listener = listen_at(path);
     EXPECT_TRUE(listener) << path;
     const Descriptor socket = connect_to_diagnostics(pid);
     unlink(path.c_str());
