@@ -32,8 +32,9 @@ def assert_chains_are_exact(stacks: Stacks, chains: Sequence[str] = CHAINS) -> N
 
 def _own_functions(stack: Stack) -> list[str]:
     """The functions of Stacks.cs and scenarios.c, without the runtime's and the C library's between them."""
-    prefixes = ("Scenarios.Stacks.", "libscenarios.so!")
-    return [name.removeprefix(start).split("(")[0] for name in stack for start in prefixes if name.startswith(start)]
+    prefixes = ("Scenarios.Stacks.", "libscenarios.so!", "libscenarios.dll!")
+    names = [name.removeprefix(start).split("(")[0] for name in stack for start in prefixes if name.startswith(start)]
+    return ["?" if name.startswith("0x") else name for name in names]
 
 
 def _follows(functions: list[str], chain: str) -> bool:

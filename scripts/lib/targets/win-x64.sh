@@ -30,7 +30,7 @@ build_windows_tests() {
     install_windows_runtimes
     cmake --build build/win-x64 --parallel "$(nproc)" --target windows_tests
     mkdir -p "$out"
-    cp --recursive --update build/programs/{Scenarios,Traced} "$out"
+    cp --recursive --update build/programs/{Scenarios,Subjects,Traced} "$out"
     cp build/win-x64/tests/windows/lib{scenarios,transient}.dll "$out/Scenarios"
 }
 

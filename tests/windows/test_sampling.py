@@ -1,0 +1,113 @@
+"""The sampler, the unwinder and native names, against the program's own thread times and the chains of its source."""
+
+import json
+
+import pytest
+
+from stack_checks import CHAINS, assert_chains_are_exact
+from testbed.recording import record_by_launch
+from testbed.windows import NATIVE_TESTS, NEWEST
+
+MILLISECOND = 1_000_000
+THREAD_ENTRY = "ntdll.dll!RtlUserThreadStart"
+
+
+def share_rooted(stacks):
+    return sum(value for stack, value in stacks.values.items() if stack[0] == THREAD_ENTRY) / stacks.total
+
+
+def test_shares_and_kernel_time_are_the_threads_own_and_sleepers_get_nothing(workspace, runtime):
+    run = record_by_launch(workspace, runtime.scenario("phases", stretch=12, seconds=5))
+    true_total = sum(run.truth["phases"].values())
+    frames = {phase: f"Scenarios.Phases.{phase}(" for phase in run.truth["phases"]}
+    everything = run.recording.stacks()
+    stacks = everything.through(*frames.values())
+    assert stacks.total == pytest.approx(true_total, rel=0.03)
+    shares = {phase: stacks.share_through(frame) for phase, frame in frames.items()}
+    assert shares == pytest.approx({phase: ns / true_total for phase, ns in run.truth["phases"].items()}, abs=0.03)
+
+    kernel = stacks.ending_in("[kernel]")
+    assert run.truth["thread_kernel_ns"] / true_total > 0.1
+    assert kernel.total / stacks.total == pytest.approx(run.truth["thread_kernel_ns"] / true_total, abs=0.03)
+    assert kernel.share_through(frames["SystemCalls"]) > 0.85
+    assert everything.through("Scenarios.Worker.SleepForEver(").total == 0
+    assert share_rooted(everything) > 0.98
+
+
+def test_work_before_a_wait_is_not_charged_to_the_wait(workspace):
+    run = record_by_launch(workspace, NEWEST.scenario("bursts", seconds=2))
+    for name, cpu_ns in run.truth["threads"].items():
+        stacks = run.recording.stacks("--thread", name)
+        assert stacks.total == pytest.approx(cpu_ns, rel=0.1, abs=80 * MILLISECOND)
+        assert stacks.share_through("Scenarios.Burn.Steps(") > 0.8, stacks
+
+
+def test_threads_of_every_origin_get_their_time_and_their_names(workspace):
+    run = record_by_launch(workspace, NEWEST.scenario("threads", seconds=0, each_ms=400))
+    by_thread = {name: run.recording.stacks("--thread", name) for name in run.truth["threads"]}
+    # Under Wine, a thread's time cannot be read once it has ended.
+    assert 0.5 < by_thread.pop("short-lived").total / run.truth["threads"]["short-lived"] < 1.2
+    for name, stacks in by_thread.items():
+        assert stacks.total == pytest.approx(run.truth["threads"][name], abs=40 * MILLISECOND), name
+    assert by_thread["native-worker"].share_through("libscenarios.dll!scenarios_fiber") > 0.6
+
+
+def test_call_chains_are_exact_and_whole(workspace, runtime):
+    run = record_by_launch(workspace, runtime.scenario("stacks", seconds=4))
+    stacks = run.recording.stacks()
+    # These two are not exported, and there is no PDB.
+    chains = [chain.replace("spin_leaf", "?").replace("call_back_inner", "?") for chain in CHAINS]
+    native_chain = next(chain for chain in chains if chain.endswith("?"))
+    chains.remove(native_chain)
+    assert_chains_are_exact(stacks, chains)
+    assert_chains_are_exact(stacks.through("Scenarios.Stacks.NativeOuter("), [native_chain])
+    assert share_rooted(stacks) > 0.98, stacks.through("[unknown]")
+    assert stacks.through("Scenarios.Stacks.SortLeaf(").share_through("ucrtbase.dll!qsort") == 1
+
+
+def test_precompiled_code_is_managed_and_tiers_are_told_apart(workspace):
+    run = record_by_launch(workspace, NEWEST.scenario("framework", seconds=1))
+    stacks = run.recording.stacks()
+    assert stacks.share_through("System.") > 0.5
+    assert [name for name in stacks.names if name.startswith("System.") and ".dll!" in name] == []
+    assert share_rooted(stacks) > 0.95
+
+
+def test_a_program_that_holds_every_kind_of_lock_runs_on(workspace, runtime):
+    # With sockets, .NET 10 crashes under Wine 8 even without a profiler.
+    run = record_by_launch(workspace, runtime.scenario("chaos", without="socket-poll", seconds=2), "--rate", 10_000)
+    assert run.truth["wrong"] == dict.fromkeys(run.truth["rounds"], 0)
+    assert run.truth["waits"]["calls"] > 0
+    stacks = run.recording.stacks()
+    assert stacks.share_through("[unknown]") < 0.1, stacks.through("[unknown]")
+    # The waiting thread's function is not exported, and comes after this one.
+    assert stacks.through("libscenarios.dll!scenarios_fiber").total == 0
+
+
+def test_a_thread_that_ends_the_process_is_never_left_suspended(workspace):
+    for _ in range(15):
+        assert workspace.start(NATIVE_TESTS / "exit-race.exe").wait() == 7
+
+
+def test_with_cycle_counts_a_threads_time_is_exact_and_sampled_more_often(workspace):
+    seen = json.loads(workspace.output_of(NATIVE_TESTS / "counted-cycles.exe"))
+    assert seen["sampled_ns"] == pytest.approx(seen["worked_ns"], rel=0.02)
+    assert seen["samples"] > 1.5 * seen["worked_ns"] / (10 * MILLISECOND)
+    assert seen["of_others"] == 0
+
+
+def test_unwind_rules_agree_with_the_systems_on_the_runtimes_own_code(workspace):
+    [library] = NEWEST.dotnet.parent.glob("shared/Microsoft.NETCore.App/*/coreclr.dll")
+    seen = json.loads(workspace.output_of(NATIVE_TESTS / "unwind-check.exe", library, 5))
+    assert seen["chained"] > 100
+    assert (seen["wrong"], seen["without_rule"]) == (0, 0)
+
+
+def test_the_clock_is_the_best_that_the_probe_finds(workspace):
+    system = json.loads(workspace.output_of(NATIVE_TESTS / "system-probe.exe"))
+    run = record_by_launch(workspace, NEWEST.scenario("steady", seconds=0.3))
+    [process] = run.recording.json("info")["processes"]
+    assert process["clock"] == ("cycles" if system["counts_cycles"] else "thread-times")
+    assert process["kernel_tick_hz"] == round(1000 / system["thread_time_step_ms"])
+    # docs/windows-sampling.md says that Wine has neither, and Windows both.
+    assert system["counts_cycles"] == system["tells_states"]
