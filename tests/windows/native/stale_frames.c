@@ -9,10 +9,10 @@ struct Record {
     void* handler;
 };
 
-static int is_in_ntdll(void* address) {
+static int is_in_a_module(void* address) {
     void* base = NULL;
     RtlPcToFileHeader(address, &base);
-    return base == GetModuleHandleW(L"ntdll.dll");
+    return base != NULL;
 }
 
 static LONG WINAPI drop_stale_records(EXCEPTION_POINTERS* exception) {
@@ -23,7 +23,7 @@ static LONG WINAPI drop_stale_records(EXCEPTION_POINTERS* exception) {
     ULONG_PTR lowest = exception->ContextRecord->Rsp;
     for (const struct Record* each = (void*)thread->ExceptionList; each != end; each = each->outer) {
         if ((ULONG_PTR)each < lowest || (ULONG_PTR)each >= (ULONG_PTR)thread->StackBase ||
-            !is_in_ntdll(each->handler)) {
+            !is_in_a_module(each->handler)) {
             thread->ExceptionList = (void*)end;
             break;
         }

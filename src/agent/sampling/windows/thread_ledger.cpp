@@ -9,9 +9,16 @@ void ThreadLedger::add(uint64_t cpu_ns, CpuTimes ticked) {
     owed_ns_ += cpu_ns;
     user_debt_ns_ += static_cast<int64_t>(ticked.user_ns);
     kernel_debt_ns_ += static_cast<int64_t>(ticked.kernel_ns);
+    since_last_seen_outside_calls_.user_ns += ticked.user_ns;
+    since_last_seen_outside_calls_.kernel_ns += ticked.kernel_ns;
 }
 
 CpuTimes ThreadLedger::pay(Found found, uint64_t slack_ns) {
+    // A thread that is only ever found in system calls, and whose kernel time keeps growing, is not blocked in them.
+    CpuTimes& in_calls = since_last_seen_outside_calls_;
+    if (found != Found::maybe_blocked) in_calls = {};
+    if (in_calls.total() >= slack_ns && in_calls.kernel_ns * 4 > in_calls.total()) found = Found::working_in_kernel;
+
     const auto owed = static_cast<int64_t>(owed_ns_);
     // Page faults are kernel time, yet the thread is always found in its own code. Ticks can also charge a thread more
     // than it used, and what both kinds have too much of says nothing.

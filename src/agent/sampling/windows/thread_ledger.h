@@ -34,6 +34,7 @@ private:
     // How far the thread's times are ahead of its samples.
     int64_t user_debt_ns_ = 0;
     int64_t kernel_debt_ns_ = 0;
+    CpuTimes since_last_seen_outside_calls_;
 };
 
 }  // namespace clrscope::agent

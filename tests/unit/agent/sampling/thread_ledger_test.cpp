@@ -76,6 +76,14 @@ TEST(ThreadLedger, TimeBeforeAWaitIsKeptForTheNextSampleOfWork) {
     }
 }
 
+TEST(ThreadLedger, AThreadThatStaysInSystemCallsAndUsesKernelTimeIsWorkingInThem) {
+    const auto [used, sampled] = simulate_thread([](uint64_t ns) {
+        if (ns / 1'000'000'000 % 2 == 0) return Moment{2, false, Found::in_user_code};
+        return Moment{1, ns % 700'000 < 450'000, Found::maybe_blocked};
+    });
+    EXPECT_NEAR(ratio_of(sampled[1].total(), used[1].total()), 1, 0.01);
+}
+
 TEST(ThreadLedger, AThreadThatEveryTickMissesKeepsItsTimeAndItsSplit) {
     const auto [used, sampled] = simulate_thread([](uint64_t ns) {
         const uint64_t since_tick_ns = ns % 15'625'000;
