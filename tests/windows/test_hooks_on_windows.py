@@ -49,7 +49,11 @@ def test_the_programs_values_survive_the_hooks_and_every_call_ends(workspace, ru
         assert echo["returned"] == [echo["passed"]] * 2, echo["name"]
     assert of_kind("many", truth) == [MANY]
     assert of_kind("errno", truth) == [71]
-    assert order_in(calls, "tail") == "enter Jump, tail Jump, enter Land, leave Land"
+    # The JIT may decline to make it a tail call.
+    assert order_in(calls, "tail") in (
+        "enter Jump, tail Jump, enter Land, leave Land",
+        "enter Jump, enter Land, leave Land, leave Jump",
+    )
     assert of_kind("tail", truth) == [21.25]
     assert order_in(calls, "handlers") == (
         "enter Catches, enter Cleans, enter Throws, enter InFilter, leave InFilter, unwind Throws, "

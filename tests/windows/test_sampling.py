@@ -22,7 +22,7 @@ def lost_ns(recording):
 
 
 def test_shares_and_kernel_time_are_the_threads_own_and_sleepers_get_nothing(workspace, runtime):
-    run = record_by_launch(workspace, runtime.scenario("phases", stretch=12, seconds=5))
+    run = record_by_launch(workspace, runtime.scenario("phases", stretch=30, seconds=5))
     true_total = sum(run.truth["phases"].values())
     frames = {phase: f"Scenarios.Phases.{phase}(" for phase in run.truth["phases"]}
     everything = run.recording.stacks()
@@ -91,8 +91,9 @@ def test_a_program_that_holds_every_kind_of_lock_runs_on(workspace, runtime):
 
 
 def test_a_thread_that_ends_the_process_is_never_left_suspended(workspace):
-    for _ in range(15):
-        assert workspace.start(NATIVE_TESTS / "exit-race.exe").wait() == 7
+    # Without the sampler's guard, more than half of them hang.
+    for process in [workspace.start(NATIVE_TESTS / "exit-race.exe") for _ in range(6)]:
+        assert process.wait() == 7
 
 
 def test_with_cycle_counts_a_threads_time_is_exact(workspace):

@@ -19,7 +19,7 @@ int main() {  // NOLINT(bugprone-exception-escape): that fails the test, as it s
             if (capture && capture->sample) buffer.commit(*capture->sample);
             ++captures;
             // Or the other thread would hardly ever run.
-            for (int turn = 0; turn < 1000; ++turn) YieldProcessor();
+            for (int turn = 0; turn < 5000; ++turn) YieldProcessor();
         }
     }).detach();
     while (captures < 20) YieldProcessor();
