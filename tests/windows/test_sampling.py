@@ -79,6 +79,14 @@ def test_precompiled_code_is_managed(workspace):
     assert share_rooted(stacks) > 0.95
 
 
+@pytest.mark.parametrize("tier", ["unoptimised", "optimised"])
+def test_tiers_match_the_runtimes_settings(workspace, tier):
+    variables = {"DOTNET_TieredCompilation": "0", "DOTNET_JITMinOpts": "1" if tier == "unoptimised" else "0"}
+    run = record_by_launch(workspace, NEWEST.scenario("steady", seconds=0.4), variables=variables)
+    tiers = run.recording.json("report", "--tiers", "--focus", "Scenarios.Burn.Steps")["tiers"]
+    assert [each["name"] for each in tiers if each["self"] and each["name"].endswith("optimised")] == [tier]
+
+
 def test_a_program_that_holds_every_kind_of_lock_runs_on(workspace, runtime):
     # With sockets, .NET 10 crashes under Wine 8 even without a profiler.
     run = record_by_launch(workspace, runtime.scenario("chaos", without="socket-poll", seconds=2), "--rate", 10_000)
