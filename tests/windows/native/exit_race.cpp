@@ -1,4 +1,4 @@
-// Ends the process on a thread that is being suspended over and over. It hangs if that thread is left suspended.
+// Holds the heap's lock and then ends the process, on a thread that is being suspended over and over.
 #include <windows.h>
 
 #include <atomic>
@@ -22,6 +22,11 @@ int main() {  // NOLINT(bugprone-exception-escape): that fails the test, as it s
             for (int turn = 0; turn < 5000; ++turn) YieldProcessor();
         }
     }).detach();
-    while (captures < 20) YieldProcessor();
+    while (captures < 50) {
+        // Most suspensions find it held, so one that allocated would never end.
+        HeapLock(GetProcessHeap());
+        for (int turn = 0; turn < 1000; ++turn) YieldProcessor();
+        HeapUnlock(GetProcessHeap());
+    }
     ExitProcess(7);
 }

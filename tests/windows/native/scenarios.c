@@ -7,8 +7,8 @@
 typedef HRESULT(WINAPI* Describe)(HANDLE thread, PCWSTR description);
 
 static void name_this_thread(PCWSTR name) {
-    ((Describe)(void*)GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "SetThreadDescription"))(GetCurrentThread(),
-                                                                                                   name);
+    ((Describe)(void (*)(void))GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "SetThreadDescription"))(
+        GetCurrentThread(), name);
 }
 
 static int64_t thread_cpu_ns(void) {

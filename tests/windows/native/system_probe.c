@@ -43,6 +43,7 @@ static double suspension_us(HANDLE thread) {
     LONGLONG sum = 0;
     QueryPerformanceFrequency(&frequency);
     for (int turn = 0; turn < turns; ++turn) {
+        // NOLINTNEXTLINE(misc-redundant-expression): both name the processor
         CONTEXT context = {.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER};
         QueryPerformanceCounter(&start);
         SuspendThread(thread);

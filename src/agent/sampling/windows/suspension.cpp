@@ -35,6 +35,7 @@ std::optional<StoppedThread> Suspender::capture(const SystemThread& thread) cons
 // The kernel does the copying, because TerminateThread frees the stack even of a suspended thread.
 std::optional<StoppedThread> Suspender::copy(HANDLE thread, Address information_block) const noexcept {
     CONTEXT context{};
+    // NOLINTNEXTLINE(misc-redundant-expression): both name the processor
     context.ContextFlags = CONTEXT_CONTROL | CONTEXT_INTEGER;
     // SuspendThread only asks. This returns once the thread has stopped.
     if (!GetThreadContext(thread, &context)) return std::nullopt;
