@@ -26,10 +26,12 @@ def host(workspace):
     target.wait_for_line("ready")
     workspace.note_ready(target)
     installed = Path(workspace.environment["WINEPREFIX"], "drive_c/windows/system32/mscoree.dll")
-    installed.unlink(missing_ok=True)
+    aside = installed.rename(installed.with_suffix(".aside"))
     shutil.copy(STAND_IN, installed)
     workspace.environment["WINEDLLOVERRIDES"] = "mscoree=n"
-    return target
+    yield target
+    installed.unlink()
+    aside.rename(installed)
 
 
 @pytest.mark.under_wine

@@ -8,6 +8,10 @@
 namespace clrscope::target {
 
 Expected<Child> Child::start(std::vector<std::string> command, const Invocation& invocation, const Signals& /*signals*/) {
+    if (command[0].ends_with(".dll")) {
+        return fail("cannot start " + command[0] + ": it is a library",
+                    "Start an assembly with dotnet: " + invocation + " -- dotnet " + windows_argument(command[0]));
+    }
     std::wstring line = wide_of(windows_command(command));
     STARTUPINFOW start{sizeof start};
     start.dwFlags = STARTF_USESTDHANDLES;
@@ -22,7 +26,6 @@ Expected<Child> Child::start(std::vector<std::string> command, const Invocation&
         if (needs_elevation)
             return fail("cannot start " + command[0] + ": it runs only elevated", "Run clrscope as an administrator.");
         return fail("cannot start " + command[0] + ": " + system_reason(errno),
-                    command[0].ends_with(".dll") ? "Start an assembly with dotnet: " + invocation + " -- dotnet " + command[0] :
                     "After -- give a program. Start a script with its shell: " + invocation + " -- cmd /c build.cmd");
     }
     CloseHandle(started.hThread);

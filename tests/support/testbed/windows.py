@@ -26,7 +26,7 @@ WINE = Path("/usr/lib/wine/wine64")
 WINE_SERVER = WINE.with_name("wineserver")
 WINE_VARIABLES = {
     "WINEDEBUG": "-all",
-    "WINEDLLOVERRIDES": "mscoree=;mshtml=",
+    "WINEDLLOVERRIDES": "winedbg.exe=",
     "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
     "LANG": "C.UTF-8",
     "LC_ALL": "C.UTF-8",
@@ -66,7 +66,8 @@ def windows_machine() -> Iterator[dict[str, str]]:
         variables = {**WINE_VARIABLES, "WINEPREFIX": prefix, "TMPDIR": tempfile.gettempdir()}
 
         def run(*command: Argument) -> None:
-            environment = {**os.environ, **variables}
+            # Or Wine would offer to download Mono and Gecko. Later, .NET needs its mscoree.dll to load assemblies.
+            environment = {**os.environ, **variables, "WINEDLLOVERRIDES": "mscoree=;mshtml="}
             subprocess.run(list(map(str, command)), env=environment, check=True, stdin=subprocess.DEVNULL)
 
         run(WINE_SERVER, "--persistent")
