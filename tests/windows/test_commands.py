@@ -48,7 +48,7 @@ def assert_five_hot_files(workspace, recording):
     workspace.clrscope("export", recording.path, "--format", "hot", "-o", workspace.folder / "hot").succeed()
     files = {file.name: file.read_text("utf-8") for file in (workspace.folder / "hot").iterdir()}
     assert len(files) == 5
-    assert HOT in files["Result.HotFunctions.txt"].splitlines()[0], files
+    assert files["Result.HotFunctions.txt"].splitlines()[1].endswith(HOT), files
 
 
 def test_ctrl_c_ends_an_attach_and_the_export_names_the_hot_method(workspace, runtime):

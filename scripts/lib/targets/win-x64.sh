@@ -4,7 +4,6 @@
 source scripts/lib/ports.sh
 
 readonly windows_runtimes=(8.0.31 10.0.12)
-readonly windows_compiler=(x86_64-w64-mingw32-gcc-posix -O2 -Wall -Wextra -Werror -static)
 
 prepare_target() {
     install_packages g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64
@@ -16,19 +15,15 @@ build_target() {
     cp build/lib/clrscope/ClrScope.* build/win-x64/lib/clrscope
 }
 
-install_windows_runtimes() {
-    local version
+build_windows_tests() {
+    local out=build/win-x64/programs version
     install_sdk
+    cmake --build build/win-x64 --parallel "$(nproc)" --target windows_tests
     for version in "${windows_runtimes[@]}"; do
         unpack_runtime win-x64 "$version" hostfxr.dll
-        "${windows_compiler[@]}" -municode -o "$deps/win-x64/dotnet-${version%%.*}/dotnet.exe" tests/windows/native/dotnet.c
+        # shellcheck disable=SC2154 # setup.sh sets it
+        cp --remove-destination build/win-x64/tests/windows/dotnet.exe "$deps/win-x64/dotnet-${version%%.*}"
     done
-}
-
-build_windows_tests() {
-    local out=build/win-x64/programs
-    install_windows_runtimes
-    cmake --build build/win-x64 --parallel "$(nproc)" --target windows_tests
     mkdir -p "$out"
     cp --recursive --update build/programs/{Scenarios,Subjects,Traced} "$out"
     cp build/win-x64/tests/windows/lib{scenarios,transient}.dll "$out/Scenarios"

@@ -14,9 +14,15 @@ static unsafe class Clocks
     const int UsageOfProcess = 0;
     const int LongsInUsage = 18;
 
+#if MONO
+    public static long MonotonicNs() => Read(ClockMonotonic);
+
+    public static long ThreadCpuNs() => Read(ClockThreadCpuTime);
+#else
     public static long MonotonicNs() => OperatingSystem.IsWindows() ? Windows.MonotonicNs() : Read(ClockMonotonic);
 
     public static long ThreadCpuNs() => OperatingSystem.IsWindows() ? Windows.ThreadCpuNs() : Read(ClockThreadCpuTime);
+#endif
 
     public static long CpuNsOf(Action work)
     {
@@ -27,10 +33,12 @@ static unsafe class Clocks
 
     public static ProcessTimes Process()
     {
+#if !MONO
         if (OperatingSystem.IsWindows())
         {
             return Windows.ProcessTimes();
         }
+#endif
         // struct rusage opens with two pairs of seconds and microseconds.
         long* usage = stackalloc long[LongsInUsage];
         getrusage(UsageOfProcess, usage);

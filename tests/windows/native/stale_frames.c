@@ -1,7 +1,7 @@
 // Lets .NET 8 catch more than one exception on a thread under Wine 8, with or without a profiler.
 //
 // Wine links a record into the thread's list while it calls a handler. .NET 8 jumps out of that call, which Windows
-// allows, and the next exception then finds a record that has been written over. Link this into any module.
+// allows, and the next exception then finds a record that has been written over.
 #include <windows.h>
 
 struct Record {
