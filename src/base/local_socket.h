@@ -41,6 +41,9 @@ std::optional<size_t> receive_some(const Descriptor& socket, std::span<uint8_t> 
 using Deadline = std::chrono::steady_clock::time_point;
 inline Deadline after(std::chrono::nanoseconds time) { return std::chrono::steady_clock::now() + time; }
 
+// For a reader that reads only once, as CoreCLR does on Windows. Up to 64 KB, on a new connection.
+bool send_in_one_piece(const Descriptor& socket, Bytes bytes, Deadline deadline);
+
 // Both return false when the deadline comes first.
 bool wait_to_receive(const Descriptor& socket, Deadline deadline);
 bool wait_to_send(const Descriptor& socket, Deadline deadline);

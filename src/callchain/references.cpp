@@ -5,6 +5,8 @@
 #include <cctype>
 #include <filesystem>
 
+#include "base/path.h"
+
 namespace clrscope::callchain {
 namespace {
 
@@ -18,7 +20,7 @@ std::string in_lower_case(std::string text) {
 
 Expected<std::string> read_image(const std::string& path) {
     std::error_code error;
-    const uintmax_t size = std::filesystem::file_size(path, error);
+    const uintmax_t size = std::filesystem::file_size(path_of(path), error);
     if (error == std::errc::not_supported) return fail(path + " is neither a file nor a folder", reference_cure);
     if (!error && size > largest_assembly)
         return fail(path + " is past the limit of 2 GB for an assembly", reference_cure);
@@ -30,7 +32,7 @@ Expected<std::string> read_image(const std::string& path) {
 Expected<References> References::load(const std::vector<std::string>& paths) {
     References references;
     for (const std::string& path : paths) {
-        if (std::error_code no_such_folder; std::filesystem::is_directory(path, no_such_folder)) {
+        if (std::error_code no_such_folder; std::filesystem::is_directory(path_of(path), no_such_folder)) {
             if (const auto added = references.add_folder(path); !added) return fail(added.error());
             continue;
         }
@@ -54,7 +56,7 @@ Expected<bool> References::add_file(const std::string& path) {
     const Assembly* assembly = assemblies_.emplace_back(std::move(*parsed)).get();
     files_.push_back(path);
     by_name_.try_emplace(in_lower_case(assembly->name()), assembly);
-    by_name_.try_emplace(in_lower_case(std::filesystem::path(path).stem().string()), assembly);
+    by_name_.try_emplace(in_lower_case(path_text(path_of(path).stem())), assembly);
     for (std::string& type : assembly->type_names()) by_type_[std::move(type)].push_back(assembly);
     return true;
 }
@@ -62,11 +64,11 @@ Expected<bool> References::add_file(const std::string& path) {
 Expected<> References::add_folder(const std::string& path) {
     std::vector<std::string> candidates;
     std::error_code error;
-    for (const auto& entry : std::filesystem::directory_iterator(path, error)) {
-        const std::string ending = in_lower_case(entry.path().extension().string());
+    for (const auto& entry : std::filesystem::directory_iterator(path_of(path), error)) {
+        const std::string ending = in_lower_case(path_text(entry.path().extension()));
         std::error_code broken_link;
         if ((ending == ".dll" || ending == ".exe") && entry.is_regular_file(broken_link)) {
-            candidates.push_back(entry.path().string());
+            candidates.push_back(path_text(entry.path()));
         }
     }
     if (error) return fail("cannot list " + path + ": " + system_reason(error.value()), "Ask its owner for access.");

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "base/file.h"
+#include "base/path.h"
 
 namespace clrscope::callchain {
 namespace {
@@ -64,17 +65,17 @@ Expected<> write_chains(const Chains& chains, formats::LineWriter output) {
 Expected<> save_chains(const Chains& chains, const std::string& path) {
     namespace fs = std::filesystem;
     std::error_code error;
-    const fs::file_status old = fs::status(path, error);
+    const fs::file_status old = fs::status(path_of(path), error);
     if (fs::exists(old) && !fs::is_regular_file(old)) return write_in_place(chains, path);
     // A rename would replace even a file that is not to be written.
     auto probe = OutputFile::open(path);
     if (!probe) return fail(probe.error());
     probe->discard_if_unused();
 
-    fs::path target = fs::canonical(path, error);  // so that a link stays one
-    if (error) target = path;
+    fs::path target = fs::canonical(path_of(path), error);  // so that a link stays one
+    if (error) target = path_of(path);
     const fs::path draft = target.parent_path() / fmt::format(".clrscope-{:08x}", std::random_device()());
-    Expected<> saved = write_in_place(chains, draft.string());
+    Expected<> saved = write_in_place(chains, path_text(draft));
     if (saved) {
         if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
         fs::rename(draft, target, error);

@@ -13,6 +13,7 @@
 #include "formats/pprof.h"
 #include "formats/speedscope.h"
 #include "viewer/page.h"
+#include "base/path.h"
 
 namespace clrscope::cli {
 namespace {
@@ -55,7 +56,7 @@ Expected<> write_pprof(const Selection& selection, const std::string& output) {
 
 Expected<> check_input_survives(const std::string& input, const std::string& output) {
     std::error_code no_such_output;
-    if (!std::filesystem::equivalent(output, input, no_such_output)) return {};
+    if (!std::filesystem::equivalent(path_of(output), path_of(input), no_such_output)) return {};
     return fail_usage("writing " + output + " would overwrite the input " + input, "Choose another place with -o.");
 }
 

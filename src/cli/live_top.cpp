@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "cli/notes.h"
+#include "base/path.h"
 
 namespace clrscope::cli {
 namespace {
@@ -67,7 +68,7 @@ std::string LiveTop::save() {
     const auto bytes = read_file(options_.recording);
     if (bytes && bytes->empty()) return "There is nothing to save yet.";
     std::error_code ignored;
-    if (std::filesystem::exists(path, ignored)) return path + " is there already.";
+    if (std::filesystem::exists(path_of(path), ignored)) return path + " is there already.";
     const auto written = bytes.and_then([&](const std::string& all) { return write_file(path, all); });
     if (!written) return written.error().cause;
     return "Saved " + saved_.emplace_back(path);

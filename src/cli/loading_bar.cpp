@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "base/duration.h"
+#include "base/path.h"
 
 namespace clrscope::cli {
 namespace {
@@ -19,7 +20,7 @@ constexpr uint64_t bar_interval_ns = 100'000'000;
 LoadingBar::LoadingBar(const std::vector<std::string>& paths) : draw_at_ns_(monotonic_ns() + bar_interval_ns) {
     for (const std::string& path : paths) {
         std::error_code has_no_size;
-        const uint64_t size = std::filesystem::file_size(path, has_no_size);
+        const uint64_t size = std::filesystem::file_size(path_of(path), has_no_size);
         total_bytes_ += has_no_size ? 0 : size;
     }
 }

@@ -12,6 +12,7 @@
 #include "cli/target_options.h"
 #include "target/attach.h"
 #include "target/recorder.h"
+#include "base/path.h"
 
 namespace clrscope::cli {
 namespace {
@@ -56,7 +57,7 @@ Expected<> record_to_file(target::Session& session, target::Launch* launch, Reco
         });
     }
     if (output.writer().size() != 0) {
-        if (!std::filesystem::is_regular_file(output.recording())) return recorded;  // a pipe cannot be read back
+        if (!std::filesystem::is_regular_file(path_of(output.recording()))) return recorded;  // a pipe cannot be read back
         const auto reported = output.write_export().and_then([&] { return print_summary(output.recording()); });
         return recorded ? reported : recorded;
     }

@@ -8,6 +8,7 @@
 
 #include "analysis/hot_methods.h"
 #include "formats/line_writer.h"
+#include "base/path.h"
 
 namespace clrscope::formats {
 namespace {
@@ -23,7 +24,7 @@ constexpr std::array<std::pair<std::string_view, profile::Metric>, 4> tree_files
 }};
 
 std::string path_in(const std::string& folder, std::string_view file) {
-    return (std::filesystem::path(folder) / file).string();
+    return path_text(path_of(folder) / file);
 }
 
 Expected<> write_functions(const analysis::CallTree& tree, const std::string& path) {
@@ -62,7 +63,7 @@ std::vector<std::string> hot_files(const std::string& folder) {
 Expected<> write_hot(const profile::Profile& profile, const std::string& folder) {
     if (auto served = profile.require_samples("the hot format"); !served) return served;
     std::error_code error;
-    std::filesystem::create_directories(folder, error);
+    std::filesystem::create_directories(path_of(folder), error);
     if (error) {
         return fail("cannot make the folder " + folder + ": " + system_reason(error.value()),
                     "The hot format is a folder of five files. Choose one that you can write with -o.");

@@ -7,6 +7,7 @@
 #include "formats/folded.h"
 #include "formats/speedscope_import.h"
 #include "profile/from_recording.h"
+#include "base/path.h"
 
 namespace clrscope::formats {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 Expected<> add_file(profile::Profile& profile, const std::string& path, const InputFile::OnRead& on_read) {
     // A pipe can be read only once, so its name has to do.
     std::error_code ignored;
-    const bool is_pipe = std::filesystem::is_fifo(path, ignored);
+    const bool is_pipe = std::filesystem::is_fifo(path_of(path), ignored);
     const bool named_as_recording = path.ends_with(".clrscope");
     if (is_pipe && named_as_recording) return profile::add_recording(profile, path, on_read);
 

@@ -7,6 +7,7 @@
 #include "formats/speedscope_reader.h"
 #include "formats/spelled_names.h"
 #include "profile/stack_index.h"
+#include "base/path.h"
 
 namespace clrscope::formats {
 namespace {
@@ -96,7 +97,7 @@ bool starts_as_json(std::string_view start) {
 
 Expected<> add_speedscope(profile::Profile& profile, const std::string& path, std::string_view start, InputFile& file) {
     std::error_code is_a_pipe;
-    if (std::filesystem::file_size(path, is_a_pipe) > largest_speedscope_file && !is_a_pipe) {
+    if (std::filesystem::file_size(path_of(path), is_a_pipe) > largest_speedscope_file && !is_a_pipe) {
         return fail(path + " is past the limit of 8 GB for a speedscope file",
                     "Record for less time, or give folded stacks.");
     }

@@ -5,6 +5,7 @@
 
 #include "profile/process_import.h"
 #include "recording/reader.h"
+#include "base/path.h"
 
 namespace clrscope::profile {
 namespace {
@@ -42,7 +43,7 @@ Expected<> add_recording(Profile& profile, const std::string& path, const InputF
     const size_t first_sample = profile.samples().size();
     constexpr size_t usual_bytes_a_sample = 4;
     std::error_code has_no_size;
-    if (const size_t size = std::filesystem::file_size(path, has_no_size); !has_no_size && first_sample == 0) {
+    if (const size_t size = std::filesystem::file_size(path_of(path), has_no_size); !has_no_size && first_sample == 0) {
         profile.expect_samples(size / usual_bytes_a_sample);
     }
     std::map<uint32_t, ProcessImport> imports;

@@ -7,6 +7,7 @@
 
 #include "metadata/cursor.h"
 #include "metadata/pe_image.h"
+#include "base/path.h"
 
 namespace clrscope::symbols {
 namespace {
@@ -17,17 +18,11 @@ constexpr size_t largest_pdb = size_t{512} << 20;
 
 // The path comes from another process, and could name a pipe or a device.
 std::string read_regular_file(const std::string& path) {
-    const std::filesystem::path file(std::u8string(path.begin(), path.end()));
+    const std::filesystem::path file = path_of(path);
     std::error_code unknown;
     if (!std::filesystem::is_regular_file(file, unknown) || std::filesystem::file_size(file, unknown) > largest_pdb)
         return {};
     return read_file(path).value_or("");
-}
-
-std::string pdb_beside(const std::string& assembly) {
-    const std::string_view name = file_name_of(assembly);
-    const size_t extension_size = name.size() - std::min(name.size(), name.rfind('.'));
-    return assembly.substr(0, assembly.size() - extension_size) + ".pdb";
 }
 
 std::string embedded_pdb_in(const std::string& assembly) {
@@ -51,7 +46,7 @@ std::string embedded_pdb_in(const std::string& assembly) {
 
 std::optional<PortablePdb> PortablePdb::of_assembly(const std::string& path, const std::string& id) {
     if (path.empty() || id.empty()) return std::nullopt;
-    if (auto beside = parse(read_regular_file(pdb_beside(path)), id)) return beside;
+    if (auto beside = parse(read_regular_file(path_text(path_of(path).replace_extension(".pdb"))), id)) return beside;
     return parse(embedded_pdb_in(read_regular_file(path)), id);
 }
 

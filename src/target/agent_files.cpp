@@ -7,6 +7,7 @@
 #include "channel/rendezvous.h"
 #include "target/system_words.h"
 #include "target/target_platform.h"
+#include "base/path.h"
 
 namespace clrscope::target {
 namespace {
@@ -14,16 +15,16 @@ namespace {
 Expected<std::string> installed_library(const std::string& name, const std::string& platform, const std::string& stem) {
     if (platform == windows_32_bit) return fail(is_32_bit());
     std::error_code error;
-    const auto prefix = std::filesystem::path(executable_of(0)).parent_path().parent_path();
+    const auto prefix = path_of(executable_of(0)).parent_path().parent_path();
     const auto path = prefix / "lib" / "clrscope" / platform / (system_words.library_prefix + stem + system_words.library_ending);
-    if (std::filesystem::is_regular_file(path, error)) return path.string();
+    if (std::filesystem::is_regular_file(path, error)) return path_text(path);
     // Not by CLRSCOPE_RID, since the tool for musl is made of the objects for glibc.
     if (exists(prefix / "lib" / "clrscope", error) && !exists(path.parent_path(), error)) {
-        return fail("it needs the " + name + " for " + platform + ", and there is no " + path.string(),
+        return fail("it needs the " + name + " for " + platform + ", and there is no " + path_text(path),
                     "In clrscope's source, run: scripts/build --target " + platform +
                         "\nThen copy that folder here from the build's lib/clrscope.");
     }
-    return fail("the " + name + " is missing: there is no " + path.string(),
+    return fail("the " + name + " is missing: there is no " + path_text(path),
                 "Move or copy an installation as a whole, with both its bin and lib folders.");
 }
 

@@ -61,11 +61,7 @@ std::optional<Reply> exchange(const Descriptor& socket, IpcHeader header, const 
     std::string request;
     put_value(request, header);
     request += payload;
-    for (Bytes unsent = bytes_of(request); !unsent.empty();) {
-        const auto count = send_some(socket, unsent);
-        if (!count || (*count == 0 && !wait_to_send(socket, deadline))) return std::nullopt;
-        unsent = unsent.subspan(*count);
-    }
+    if (!send_in_one_piece(socket, bytes_of(request), deadline)) return std::nullopt;
 
     std::string received;
     while (wait_to_receive(socket, deadline)) {

@@ -9,6 +9,7 @@
 #include "target/inspection.h"
 #include "target/system_words.h"
 #include "target/target_platform.h"
+#include "base/path.h"
 
 namespace clrscope::target {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 constexpr std::chrono::milliseconds longest_wait_for_identity{500};
 
 Failure explain_absent_module(Pid pid, const Invocation& invocation) {
-    const std::string folder = std::filesystem::path(mono_module_path(mono_agent).value_or("")).parent_path().string();
+    const std::string folder = path_text(path_of(mono_module_path(mono_agent).value_or("")).parent_path());
     return cannot_attach(pid, "it runs on Mono without clrscope's module, which Mono cannot load later",
                          "Restart it with the module dormant: LD_LIBRARY_PATH='" + folder +
                              "' mono --profile=clrscope:dormant app.exe. Or launch it here: " + invocation +

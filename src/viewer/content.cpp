@@ -9,6 +9,7 @@
 
 #include "viewer/lanes.h"
 #include "viewer/named_stacks.h"
+#include "base/path.h"
 
 namespace clrscope::viewer {
 namespace {
@@ -30,7 +31,7 @@ std::string listed(std::vector<std::string> names) {
 std::string file_names(const Profile& profile) {
     std::vector<std::string> names;
     names.reserve(profile.sources.size());
-    for (const auto& source : profile.sources) names.push_back(std::filesystem::path(source.path).filename().string());
+    for (const auto& source : profile.sources) names.push_back(path_text(path_of(source.path).filename()));
     return listed(std::move(names));
 }
 

@@ -1,5 +1,6 @@
 """Each command of clrscope.exe, on the real Windows runtimes."""
 
+import gzip
 import json
 import re
 import shutil
@@ -217,7 +218,8 @@ def test_a_recording_made_on_one_system_opens_on_the_other(workspace):
             assert read.stacks().through(WORK).total > 0
             for command in (["report", "--top", 0], ["report", "--tree"], ["report", "--threads"]):
                 assert read.json(*command)["total"] == made.json(*command)["total"]
-            for ending in (".folded", ".speedscope.json", ".pb.gz"):
-                for each, name in ((made, "made"), (read, "read")):
-                    each.text("export", "-o", workspace.folder / (name + ending))
-                assert len({(workspace.folder / (name + ending)).read_bytes() for name in ("made", "read")}) == 1
+            for ending, unpack in ((".folded", bytes), (".speedscope.json", bytes), (".pb.gz", gzip.decompress)):
+                exports = [workspace.folder / (name + ending) for name in ("made", "read")]
+                made.text("export", "-o", exports[0])
+                read.text("export", "-o", exports[1])
+                assert unpack(exports[0].read_bytes()) == unpack(exports[1].read_bytes())

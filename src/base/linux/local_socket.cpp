@@ -75,6 +75,11 @@ std::optional<size_t> receive_some(const Descriptor& socket, std::span<uint8_t> 
     return bytes_moved(recv(socket.get(), into.data(), into.size(), 0));
 }
 
+// The socket's buffer holds that much.
+bool send_in_one_piece(const Descriptor& socket, Bytes bytes, Deadline /*deadline*/) {
+    return send_some(socket, bytes) == bytes.size();
+}
+
 bool wait_to_receive(const Descriptor& socket, Deadline deadline) { return wait_for_event(socket, POLLIN, deadline); }
 bool wait_to_send(const Descriptor& socket, Deadline deadline) { return wait_for_event(socket, POLLOUT, deadline); }
 

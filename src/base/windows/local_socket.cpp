@@ -13,8 +13,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr DWORD pipe_buffer_size = 256 << 10;
-// A pipe that does not wait may take nothing of a write that it has no room for. The runtime's has 16 KB.
-constexpr size_t largest_write = 8 << 10;
+// A pipe that does not wait may take nothing of a write that it has no room for.
+constexpr size_t largest_write = 32 << 10;
 // A pipe has no queue of callers: each waits until the listener has taken the one before.
 constexpr auto longest_wait_for_turn = 2s;
 // Such a pipe cannot be waited for, so it is looked at this often.
@@ -27,9 +27,12 @@ DWORD milliseconds_until(Deadline deadline) {
     return static_cast<DWORD>(std::clamp<int64_t>(left.count(), 0, MAXLONG));
 }
 
+bool set_mode(const Descriptor& pipe, DWORD mode) { return SetNamedPipeHandleState(handle_of(pipe), &mode, nullptr, nullptr) != 0; }
+
+// That fails if the other end has gone already, which leaves what it sent to be read without a wait.
 Descriptor never_waiting(Descriptor pipe) {
-    DWORD mode = PIPE_READMODE_BYTE | PIPE_NOWAIT;
-    return SetNamedPipeHandleState(handle_of(pipe), &mode, nullptr, nullptr) ? std::move(pipe) : Descriptor();
+    set_mode(pipe, PIPE_NOWAIT);
+    return pipe;
 }
 
 // A listener's pipes are overlapped ones, but in this mode each transfer ends at once.
@@ -141,6 +144,22 @@ std::optional<size_t> receive_some(const Descriptor& socket, std::span<uint8_t> 
         return ReadFile(handle_of(socket), into.data(), static_cast<DWORD>(into.size()), nullptr, operation);
     });
     return !count && GetLastError() == ERROR_NO_DATA ? 0 : count;
+}
+
+bool send_in_one_piece(const Descriptor& socket, Bytes bytes, Deadline deadline) {
+    const Descriptor done = owning(CreateEventW(nullptr, TRUE, FALSE, nullptr));
+    OVERLAPPED write{};
+    write.hEvent = handle_of(done);
+    DWORD count = 0;
+    if (!done || !set_mode(socket, PIPE_WAIT)) return false;
+    if (WriteFile(handle_of(socket), bytes.data(), static_cast<DWORD>(bytes.size()), nullptr, &write) ||
+        GetLastError() == ERROR_IO_PENDING) {
+        if (WaitForSingleObject(write.hEvent, milliseconds_until(deadline)) != WAIT_OBJECT_0)
+            CancelIoEx(handle_of(socket), &write);
+        GetOverlappedResult(handle_of(socket), &write, &count, TRUE);
+    }
+    set_mode(socket, PIPE_NOWAIT);
+    return count == bytes.size();
 }
 
 // Nothing tells when a pipe has room, so the caller is sent to try again.

@@ -32,7 +32,7 @@ int columns_of_letter(wchar_t letter) {
 
 }  // namespace
 
-// Before version 1903, Windows gives `main` its arguments in the old code page, whatever the manifest says.
+// Windows gives `main` its arguments in the user's code page, which lacks most letters.
 std::vector<std::string> arguments_after_program(int /*count*/, char** /*arguments*/) {
     const std::vector<std::string> words = command_line_of(0);
     return {words.begin() + 1, words.end()};

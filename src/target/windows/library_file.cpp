@@ -6,6 +6,7 @@
 #include "base/windows/handle.h"
 #include "base/windows/wide.h"
 #include "metadata/pe_image.h"
+#include "base/path.h"
 
 namespace clrscope::target {
 
@@ -21,7 +22,7 @@ Expected<ProfilerFile> read_library_file(const std::string& path) {
     if (image->machine() != IMAGE_FILE_MACHINE_AMD64)
         return fail(path + " is built for another architecture", "Build it for x64.");
 
-    const std::string absolute = std::filesystem::absolute(path).make_preferred().string();
+    const std::string absolute = path_text(std::filesystem::absolute(path_of(path)).make_preferred());
     const std::unique_ptr<std::remove_pointer_t<HMODULE>, decltype(&FreeLibrary)> mapped(
         LoadLibraryExW(wide_of(absolute).c_str(), nullptr, DONT_RESOLVE_DLL_REFERENCES), FreeLibrary);
     if (!mapped) return fail(path + " is damaged or cut short", "Build it or copy it again.");
