@@ -84,7 +84,8 @@ Expected<std::unique_ptr<Output>> output_to_file(const std::string& pattern) {
 }
 
 void print_failure(const Failure& failure) {
-    write_to_standard_error("clrscope: " + failure.cause + "\n" + (failure.cure.empty() ? "" : "  " + failure.cure + "\n"));
+    write_to_standard_error("clrscope: " + failure.cause + "\n" +
+                            (failure.cure.empty() ? "" : "  " + failure.cure + "\n"));
 }
 
 }  // namespace clrscope::agent

@@ -28,8 +28,8 @@ void shut_down_at_exit(Resident& resident) {
 }  // namespace
 
 StartUp StartUp::in_environment() {
-    return {environment_variable(channel::variable::channel),
-            environment_variable(channel::variable::output), channel::settings_in_environment()};
+    return {environment_variable(channel::variable::channel), environment_variable(channel::variable::output),
+            channel::settings_in_environment()};
 }
 
 bool Resident::start_with_program(const StartUp& start_up) {

@@ -148,7 +148,8 @@ Expected<Chains> read_chains(const std::string& path) {
     auto file = InputFile::open(path);
     if (!file) return fail(file.error());
     std::error_code has_no_size;  // as a pipe does
-    if (const auto size = std::filesystem::file_size(path_of(path), has_no_size); !has_no_size && size > largest_profile) {
+    if (const auto size = std::filesystem::file_size(path_of(path), has_no_size);
+        !has_no_size && size > largest_profile) {
         return too_large(path);
     }
     std::string json;

@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/path.h"
 #include "cli/command.h"
 #include "cli/exporting.h"
 #include "cli/recording_options.h"
 #include "cli/terminal.h"
 #include "target/mono_launch.h"
 #include "target/target_platform.h"
-#include "base/path.h"
 
 namespace clrscope::cli {
 namespace {
@@ -41,7 +41,8 @@ Expected<target::Variables> recording_variables(const EnvOptions& options) {
                              : target::agent_variables(target::platform_of(0));
     return loading.map([&](target::Variables variables) {
         // Absolute, as the program may run in another folder.
-        variables.emplace_back(channel::variable::output, path_text(std::filesystem::absolute(path_of(options.output))));
+        variables.emplace_back(channel::variable::output,
+                               path_text(std::filesystem::absolute(path_of(options.output))));
         variables.insert(variables.end(), settings->begin(), settings->end());
         return variables;
     });

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "base/path.h"
 #include "callchain/export.h"
 #include "cli/diff_text.h"
 #include "cli/terminal.h"
@@ -13,7 +14,6 @@
 #include "formats/pprof.h"
 #include "formats/speedscope.h"
 #include "viewer/page.h"
-#include "base/path.h"
 
 namespace clrscope::cli {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "cli/notes.h"
 #include "base/path.h"
+#include "cli/notes.h"
 
 namespace clrscope::cli {
 namespace {

@@ -44,7 +44,7 @@ std::string processes_text(const std::vector<DotnetProcess>& processes, const Te
     std::string obstacles;
     for (const DotnetProcess& process : processes) {
         const std::string runtime = runtime_titles.at(static_cast<size_t>(process.runtime)) +
- (process.version.empty() ? "" : " " + process.version);
+                                    (process.version.empty() ? "" : " " + process.version);
         table.add({{std::to_string(process.pid), process.user, runtime},
                    shell_command(process.command_line),
                    Style::plain,

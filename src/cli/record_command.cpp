@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "base/path.h"
 #include "cli/choice_words.h"
 #include "cli/command.h"
 #include "cli/progress.h"
@@ -12,7 +13,6 @@
 #include "cli/target_options.h"
 #include "target/attach.h"
 #include "target/recorder.h"
-#include "base/path.h"
 
 namespace clrscope::cli {
 namespace {
@@ -57,7 +57,8 @@ Expected<> record_to_file(target::Session& session, target::Launch* launch, Reco
         });
     }
     if (output.writer().size() != 0) {
-        if (!std::filesystem::is_regular_file(path_of(output.recording()))) return recorded;  // a pipe cannot be read back
+        if (!std::filesystem::is_regular_file(path_of(output.recording())))
+            return recorded;  // a pipe cannot be read back
         const auto reported = output.write_export().and_then([&] { return print_summary(output.recording()); });
         return recorded ? reported : recorded;
     }

@@ -16,7 +16,8 @@ namespace {
 Character first_character(std::string_view text) {
     if (text[0] >= ' ' && text[0] <= '~') return {1, static_cast<char32_t>(text[0]), 1};
     Character first = decode_character(text);
-    const bool reorders_text = (first.code >= 0x202a && first.code <= 0x202e) || (first.code >= 0x2066 && first.code <= 0x2069);
+    const bool reorders_text =
+        (first.code >= 0x202a && first.code <= 0x202e) || (first.code >= 0x2066 && first.code <= 0x2069);
     if (reorders_text) first.columns = -1;
     return first;
 }
@@ -99,7 +100,7 @@ Expected<> write_output(std::string_view text) {
     if (error == EPIPE) return {};
     return fail("cannot write to standard output: " + system_reason(error),
                 means_disk_is_full(error) ? "Free some space, or send the output to another disk."
-                                                   : "Send the output to a file that you can write.");
+                                          : "Send the output to a file that you can write.");
 }
 
 void write_message(std::string_view text) {

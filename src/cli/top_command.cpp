@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/duration.h"
+#include "base/system_file.h"
 #include "cli/choice_words.h"
 #include "cli/command.h"
 #include "cli/live_top.h"
@@ -11,7 +12,6 @@
 #include "cli/target_options.h"
 #include "target/attach.h"
 #include "target/recorder.h"
-#include "base/system_file.h"
 
 namespace clrscope::cli {
 namespace {
@@ -70,9 +70,7 @@ public:
 
 private:
     Expected<RecordOutput> open_output(const std::string& program, Pid pid) const {
-        return RecordOutput::open(
-            options_.output.empty() ? scratch_.path : options_.output, program,
-            pid);
+        return RecordOutput::open(options_.output.empty() ? scratch_.path : options_.output, program, pid);
     }
 
     Expected<> show(RecordOutput& output, target::Signals& signals, const std::string& program, Pid pid,

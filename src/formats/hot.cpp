@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "analysis/hot_methods.h"
-#include "formats/line_writer.h"
 #include "base/path.h"
+#include "formats/line_writer.h"
 
 namespace clrscope::formats {
 namespace {
@@ -23,9 +23,7 @@ constexpr std::array<std::pair<std::string_view, profile::Metric>, 4> tree_files
     {"Result.HotTree.TotalTime.txt", profile::Metric::cpu},
 }};
 
-std::string path_in(const std::string& folder, std::string_view file) {
-    return path_text(path_of(folder) / file);
-}
+std::string path_in(const std::string& folder, std::string_view file) { return path_text(path_of(folder) / file); }
 
 Expected<> write_functions(const analysis::CallTree& tree, const std::string& path) {
     auto output = LineWriter::to_file(path);

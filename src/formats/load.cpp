@@ -4,10 +4,10 @@
 #include <array>
 #include <filesystem>
 
+#include "base/path.h"
 #include "formats/folded.h"
 #include "formats/speedscope_import.h"
 #include "profile/from_recording.h"
-#include "base/path.h"
 
 namespace clrscope::formats {
 namespace {

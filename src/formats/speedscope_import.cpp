@@ -4,10 +4,10 @@
 #include <cmath>
 #include <filesystem>
 
+#include "base/path.h"
 #include "formats/speedscope_reader.h"
 #include "formats/spelled_names.h"
 #include "profile/stack_index.h"
-#include "base/path.h"
 
 namespace clrscope::formats {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
+#include "base/path.h"
 #include "profile/process_import.h"
 #include "recording/reader.h"
-#include "base/path.h"
 
 namespace clrscope::profile {
 namespace {

@@ -10,12 +10,12 @@
 #include <variant>
 #include <vector>
 
+#include "base/compiler.h"
 #include "base/failure.h"
 #include "base/file.h"
 #include "recording/fields.h"
 #include "recording/limits.h"
 #include "recording/records.h"
-#include "base/compiler.h"
 
 namespace clrscope::recording {
 

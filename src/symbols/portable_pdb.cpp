@@ -5,9 +5,9 @@
 
 #include <filesystem>
 
+#include "base/path.h"
 #include "metadata/cursor.h"
 #include "metadata/pe_image.h"
-#include "base/path.h"
 
 namespace clrscope::symbols {
 namespace {

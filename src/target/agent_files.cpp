@@ -3,11 +3,11 @@
 
 #include <filesystem>
 
+#include "base/path.h"
 #include "base/process.h"
 #include "channel/rendezvous.h"
 #include "target/system_words.h"
 #include "target/target_platform.h"
-#include "base/path.h"
 
 namespace clrscope::target {
 namespace {
@@ -16,7 +16,8 @@ Expected<std::string> installed_library(const std::string& name, const std::stri
     if (platform == windows_32_bit) return fail(is_32_bit());
     std::error_code error;
     const auto prefix = path_of(executable_of(0)).parent_path().parent_path();
-    const auto path = prefix / "lib" / "clrscope" / platform / (system_words.library_prefix + stem + system_words.library_ending);
+    const auto path =
+        prefix / "lib" / "clrscope" / platform / (system_words.library_prefix + stem + system_words.library_ending);
     if (std::filesystem::is_regular_file(path, error)) return path_text(path);
     // Not by CLRSCOPE_RID, since the tool for musl is made of the objects for glibc.
     if (exists(prefix / "lib" / "clrscope", error) && !exists(path.parent_path(), error)) {

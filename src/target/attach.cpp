@@ -7,9 +7,9 @@
 #include "channel/rendezvous.h"
 #include "target/agent_files.h"
 #include "target/attach_request.h"
-#include "target/target_platform.h"
 #include "target/inspection.h"
 #include "target/system_words.h"
+#include "target/target_platform.h"
 
 namespace clrscope::target {
 namespace {

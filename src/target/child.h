@@ -12,7 +12,8 @@ namespace clrscope::target {
 
 class Child {
 public:
-    static Expected<Child> start(std::vector<std::string> command, const Invocation& invocation, const Signals& signals);
+    static Expected<Child> start(std::vector<std::string> command, const Invocation& invocation,
+                                 const Signals& signals);
 
     Pid pid() const { return pid_; }
     // Has input once the command has ended. There is none where Signals tells of that.

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/path.h"
 #include "channel/rendezvous.h"
 #include "target/agent_files.h"
 #include "target/inspection.h"
 #include "target/system_words.h"
 #include "target/target_platform.h"
-#include "base/path.h"
 
 namespace clrscope::target {
 namespace {
@@ -91,11 +91,12 @@ Failure explain_unreachable(Pid pid, const Invocation& invocation) {
             list_them);
     }
     if (auto switched_off = explain_switched_off(pid, invocation)) return *switched_off;
-    return cannot_attach(pid, "it has no diagnostics socket",
-                         std::string(system_words.why_no_diagnostics) +
-                         "runtimeconfig.json switches diagnostics off, or it is a NativeAOT program. Restart it, or "
-                         "launch it here: " +
-                             invocation + " -- dotnet app.dll");
+    return cannot_attach(
+        pid, "it has no diagnostics socket",
+        std::string(system_words.why_no_diagnostics) +
+            "runtimeconfig.json switches diagnostics off, or it is a NativeAOT program. Restart it, or "
+            "launch it here: " +
+            invocation + " -- dotnet app.dll");
 }
 
 std::optional<Failure> explain_switched_off(Pid pid, const Invocation& invocation) {

@@ -9,8 +9,8 @@
 #include "channel/rendezvous.h"
 #include "target/diagnostics.h"
 #include "target/mono_launch.h"
-#include "target/target_platform.h"
 #include "target/system_words.h"
+#include "target/target_platform.h"
 
 namespace clrscope::target {
 namespace {

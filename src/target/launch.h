@@ -10,8 +10,8 @@
 #include "channel/settings.h"
 #include "clrscope/guid.h"
 #include "target/agent_files.h"
-#include "target/discovery.h"
 #include "target/child.h"
+#include "target/discovery.h"
 
 namespace clrscope::target {
 

@@ -8,10 +8,10 @@
 #include "target/agent_files.h"
 #include "target/attach.h"
 #include "target/attach_request.h"
-#include "target/load_failures.h"
-#include "target/target_platform.h"
 #include "target/inspection.h"
+#include "target/load_failures.h"
 #include "target/system_words.h"
+#include "target/target_platform.h"
 
 namespace clrscope::target {
 namespace {
@@ -53,7 +53,8 @@ Failure explain_attach_code(Pid pid, const ProfilerFile& profiler, HResult code,
     }
     if (code == module_not_found) {
         return {"the process could not open " + profiler.path,
-                "Put it where that process's user can read it, at a path that the process can see. " + std::string(system_words.list_dependencies)};
+                "Put it where that process's user can read it, at a path that the process can see. " +
+                    std::string(system_words.list_dependencies)};
     }
     Failure failure = explain_report(profiler, {loader::Step::initialize, code});
     if (code == HResult::fail) {

@@ -27,7 +27,8 @@ Expected<Guid> choose_class_id(const std::string& path, const std::optional<Guid
 std::optional<Guid> class_id_declared_in(Bytes data) {
     detail::ClassIdMark mark;
     const size_t at = text_of(data).find(std::string_view(mark.label, sizeof mark.label));
-    if (at == std::string_view::npos || text_of(data).copy(reinterpret_cast<char*>(&mark), sizeof mark, at) != sizeof mark)
+    if (at == std::string_view::npos ||
+        text_of(data).copy(reinterpret_cast<char*>(&mark), sizeof mark, at) != sizeof mark)
         return std::nullopt;
     return mark.id;
 }
@@ -36,8 +37,9 @@ Expected<ProfilerFile> inspect_profiler(const std::string& path, const std::opti
     if (!may_read(path)) {
         const int error = errno;
         return fail("cannot read the profiler " + path + ": " + system_reason(error),
-                    error == EACCES ? "Ask its owner for access."
-                                    : std::string("Give --profiler the path of its ") + system_words.library_ending + " file.");
+                    error == EACCES
+                        ? "Ask its owner for access."
+                        : std::string("Give --profiler the path of its ") + system_words.library_ending + " file.");
     }
     auto file = read_library_file(path);
     if (!file || !file->mono_name.empty()) return file;

@@ -1,7 +1,6 @@
 // The tool's end of one agent's channel: takes its messages, and hands its records on.
 #include "target/receiver.h"
 
-
 namespace clrscope::target {
 
 Expected<> Receiver::receive() {

@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "symbols/portable_pdb.h"
+#include "target/inspection.h"
 #include "target/receiver.h"
 #include "target/watched_call.h"
-#include "target/inspection.h"
 
 namespace clrscope::target {
 

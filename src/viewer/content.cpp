@@ -7,9 +7,9 @@
 #include <filesystem>
 #include <tuple>
 
+#include "base/path.h"
 #include "viewer/lanes.h"
 #include "viewer/named_stacks.h"
-#include "base/path.h"
 
 namespace clrscope::viewer {
 namespace {

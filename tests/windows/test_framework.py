@@ -37,7 +37,9 @@ def host(workspace):
 @pytest.mark.under_wine
 def test_ps_knows_it_by_its_library(workspace, host):
     rows = json.loads(workspace.clrscope("ps", "--json").succeed().stdout)
-    assert [(row["pid"], row["name"], row["runtime"]) for row in rows] == [(host.pid, "framework-host", ".NET Framework")]
+    assert [(row["pid"], row["name"], row["runtime"]) for row in rows] == [
+        (host.pid, "framework-host", ".NET Framework")
+    ]
 
 
 @pytest.mark.under_wine
@@ -99,5 +101,7 @@ def test_an_any_cpu_program_is_not(workspace):
 def test_the_agent_works_with_the_frameworks_interfaces(workspace, version):
     workspace.environment["CLRSCOPE_INTERNAL_INFO_VERSION"] = version
     run = record_by_launch(workspace, NEWEST.scenario("steady", seconds=0.5))
-    assert run.recording.stacks().through("Scenarios.Steady.Work(").total == pytest.approx(run.truth["cpu_ns"], rel=0.15)
+    assert run.recording.stacks().through("Scenarios.Steady.Work(").total == pytest.approx(
+        run.truth["cpu_ns"], rel=0.15
+    )
     assert_counts_equal(trace_by_launch(workspace, NEWEST.traced("Shapes"), "--small"), "Traced.Shapes.")

@@ -6,8 +6,8 @@
 #include "agent/own_threads.h"
 #include "agent/resident.h"
 #include "channel/rendezvous.h"
-#include "clrscope/clrscope.h"
 #include "clr/own_library.h"
+#include "clrscope/clrscope.h"
 
 namespace clrscope::agent {
 namespace {

@@ -21,7 +21,8 @@ void read_own_thread_name(std::array<char, 16>& name) {
         std::array<wchar_t, longest> room;
     } answer{};
     name = {};
-    if (NtQueryInformationThread(GetCurrentThread(), thread_name_information, &answer, sizeof answer, nullptr) < 0) return;
+    if (NtQueryInformationThread(GetCurrentThread(), thread_name_information, &answer, sizeof answer, nullptr) < 0)
+        return;
     std::array<char, 3 * longest> whole{};
     WideCharToMultiByte(CP_UTF8, 0, answer.text.Buffer, answer.text.Length / 2, whole.data(),
                         static_cast<int>(whole.size()), nullptr, nullptr);
@@ -43,7 +44,8 @@ std::string uncut_thread_name(Pid thread, std::string_view start) {
 
 std::thread start_quiet_thread(const char* name, std::function<void()> body) {
     return std::thread([name = wide_of(name), body = std::move(body)] {
-        const auto describe = system_function<HRESULT WINAPI(HANDLE, const wchar_t*)>(L"kernelbase", "SetThreadDescription");
+        const auto describe =
+            system_function<HRESULT WINAPI(HANDLE, const wchar_t*)>(L"kernelbase", "SetThreadDescription");
         if (describe) describe(GetCurrentThread(), name.c_str());
         body();
     });

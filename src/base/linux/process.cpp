@@ -68,7 +68,8 @@ uint64_t start_ticks_of(Pid pid) {
 
 std::chrono::milliseconds age_of(Pid pid) {
     const auto uptime_ms = static_cast<int64_t>(nanoseconds_on_clock(CLOCK_BOOTTIME) / 1'000'000);
-    return std::chrono::milliseconds(uptime_ms - static_cast<int64_t>(start_ticks_of(pid)) * 1000 / sysconf(_SC_CLK_TCK));
+    return std::chrono::milliseconds(uptime_ms -
+                                     static_cast<int64_t>(start_ticks_of(pid)) * 1000 / sysconf(_SC_CLK_TCK));
 }
 
 bool is_running(Pid pid) {

@@ -20,14 +20,18 @@ constexpr auto longest_wait_for_turn = 2s;
 // Such a pipe cannot be waited for, so it is looked at this often.
 constexpr auto look_at_pipes_every = 4ms;
 
-std::wstring pipe_path(const std::string& name) { return LR"(\\.\pipe\)" + wide_of(name.substr(name.starts_with('@'))); }
+std::wstring pipe_path(const std::string& name) {
+    return LR"(\\.\pipe\)" + wide_of(name.substr(name.starts_with('@')));
+}
 
 DWORD milliseconds_until(Deadline deadline) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - after(0s));
     return static_cast<DWORD>(std::clamp<int64_t>(left.count(), 0, MAXLONG));
 }
 
-bool set_mode(const Descriptor& pipe, DWORD mode) { return SetNamedPipeHandleState(handle_of(pipe), &mode, nullptr, nullptr) != 0; }
+bool set_mode(const Descriptor& pipe, DWORD mode) {
+    return SetNamedPipeHandleState(handle_of(pipe), &mode, nullptr, nullptr) != 0;
+}
 
 // That fails if the other end has gone already, which leaves what it sent to be read without a wait.
 Descriptor never_waiting(Descriptor pipe) {
@@ -106,8 +110,9 @@ Descriptor connect_to(const std::string& name) {
     const std::wstring path = pipe_path(name);
     for (const Deadline deadline = after(longest_wait_for_turn);;) {
         // With these flags the other end cannot act as this user.
-        const HANDLE pipe = CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING,
-                                        FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION, nullptr);
+        const HANDLE pipe =
+            CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, 0, nullptr, OPEN_EXISTING,
+                        FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION, nullptr);
         if (pipe != INVALID_HANDLE_VALUE) return never_waiting(owning(pipe));
         if (GetLastError() != ERROR_PIPE_BUSY || after(0s) >= deadline) return owning(pipe);
         WaitNamedPipeW(path.c_str(), std::max<DWORD>(milliseconds_until(deadline), 1));
@@ -176,10 +181,14 @@ Wakening wait_for_any(std::span<const int> descriptors, Deadline deadline) {
         if (descriptor < 0) continue;
         is_pipe(descriptor) ? pipes.push_back(descriptor) : objects.push_back(LongToHandle(descriptor));
     }
-    const auto woken_by = [&](int descriptor) { return descriptor == descriptors[0] ? Wakening::first : Wakening::other; };
+    const auto woken_by = [&](int descriptor) {
+        return descriptor == descriptors[0] ? Wakening::first : Wakening::other;
+    };
     do {
-        if (const auto pipe = std::ranges::find_if(pipes, has_input_or_ended); pipe != pipes.end()) return woken_by(*pipe);
-        const DWORD time = milliseconds_until(pipes.empty() ? deadline : std::min(deadline, after(look_at_pipes_every)));
+        if (const auto pipe = std::ranges::find_if(pipes, has_input_or_ended); pipe != pipes.end())
+            return woken_by(*pipe);
+        const DWORD time =
+            milliseconds_until(pipes.empty() ? deadline : std::min(deadline, after(look_at_pipes_every)));
         if (objects.empty()) {
             if (time != 0) Sleep(time);
             continue;

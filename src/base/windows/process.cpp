@@ -16,7 +16,8 @@ namespace clrscope {
 namespace {
 
 Descriptor open_process(Pid pid, DWORD access = 0) {
-    return owning(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | access, FALSE, pid == 0 ? GetCurrentProcessId() : pid));
+    return owning(
+        OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION | access, FALSE, pid == 0 ? GetCurrentProcessId() : pid));
 }
 
 uint64_t nanoseconds_of(FILETIME time) { return std::bit_cast<uint64_t>(time) * 100; }
@@ -96,8 +97,8 @@ std::vector<std::string> command_line_of(Pid pid) {
 }
 
 std::vector<std::string> environment_of(Pid pid) {
-    const std::string block =
-        parameter_of(pid, [](auto& parameters) { return std::pair(parameters.environment, parameters.environment_size); });
+    const std::string block = parameter_of(
+        pid, [](auto& parameters) { return std::pair(parameters.environment, parameters.environment_size); });
     return split(block.substr(0, block.find(std::string(2, '\0'))), '\0');
 }
 
@@ -127,7 +128,8 @@ bool is_running(Pid pid) {
 std::string thread_name_of(Pid pid, Pid thread) {
     if (pid == thread) return {};  // unlike on Linux, no thread has its process's id
     // Windows 10 has it from version 1607 on.
-    static const auto describe = system_function<HRESULT WINAPI(HANDLE, wchar_t**)>(L"kernelbase", "GetThreadDescription");
+    static const auto describe =
+        system_function<HRESULT WINAPI(HANDLE, wchar_t**)>(L"kernelbase", "GetThreadDescription");
     const Descriptor opened = owning(OpenThread(THREAD_QUERY_LIMITED_INFORMATION, FALSE, thread));
     wchar_t* name = nullptr;
     if (!describe || !opened || FAILED(describe(handle_of(opened), &name))) return {};

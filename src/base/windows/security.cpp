@@ -62,8 +62,8 @@ std::string user_of_process(HANDLE process) {
     std::array<wchar_t, 257> name{}, domain{};
     auto name_size = static_cast<DWORD>(name.size()), domain_size = name_size;
     SID_NAME_USE use{};
-    const bool is_known =
-        user.get() && LookupAccountSidW(nullptr, user.get(), name.data(), &name_size, domain.data(), &domain_size, &use);
+    const bool is_known = user.get() && LookupAccountSidW(nullptr, user.get(), name.data(), &name_size, domain.data(),
+                                                          &domain_size, &use);
     return is_known ? utf8_of(name.data()) : "";
 }
 

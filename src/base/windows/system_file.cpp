@@ -29,7 +29,8 @@ std::wstring long_path_of(const std::string& path) {
 Descriptor open_file(const std::string& path, DWORD access, DWORD disposition, DWORD flags = FILE_ATTRIBUTE_NORMAL,
                      SECURITY_ATTRIBUTES* security = nullptr) {
     const std::wstring wide = long_path_of(path);
-    Descriptor file = owning(CreateFileW(wide.c_str(), access, share_everything, security, disposition, flags, nullptr));
+    Descriptor file =
+        owning(CreateFileW(wide.c_str(), access, share_everything, security, disposition, flags, nullptr));
     if (!file && errno == EACCES) {
         const DWORD attributes = GetFileAttributesW(wide.c_str());
         errno = attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? EISDIR : EACCES;
@@ -67,7 +68,8 @@ void remove_file(const std::string& path) { DeleteFileW(long_path_of(path).c_str
 std::optional<size_t> read_some(const Descriptor& file, std::span<uint8_t> into) {
     DWORD count = 0;
     const auto wanted = static_cast<DWORD>(std::min(into.size(), most_at_once));
-    if (!succeeded(ReadFile(handle_of(file), into.data(), wanted, &count, nullptr) || GetLastError() == ERROR_BROKEN_PIPE))
+    if (!succeeded(ReadFile(handle_of(file), into.data(), wanted, &count, nullptr) ||
+                   GetLastError() == ERROR_BROKEN_PIPE))
         return std::nullopt;
     return count;
 }

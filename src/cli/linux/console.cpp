@@ -38,7 +38,8 @@ size_t width_of(Stream stream) {
 }
 
 bool write_to(Stream stream, std::string_view text) {
-    return std::fwrite(text.data(), 1, text.size(), file_of(stream)) == text.size() && std::fflush(file_of(stream)) == 0;
+    return std::fwrite(text.data(), 1, text.size(), file_of(stream)) == text.size() &&
+           std::fflush(file_of(stream)) == 0;
 }
 
 bool has_reader_gone() {

@@ -16,7 +16,9 @@
 namespace clrscope::cli {
 namespace {
 
-HANDLE handle_of(Stream stream) { return GetStdHandle(stream == Stream::output ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE); }
+HANDLE handle_of(Stream stream) {
+    return GetStdHandle(stream == Stream::output ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE);
+}
 
 // Windows has no wcwidth, but these classes follow the same tables closely.
 int columns_of_letter(wchar_t letter) {
@@ -51,7 +53,8 @@ size_t width_of(Stream stream) {
     DWORD mode = 0;
     CONSOLE_SCREEN_BUFFER_INFO screen{};
     if (!GetConsoleMode(handle_of(stream), &mode) || (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING) == 0) return 0;
-    return GetConsoleScreenBufferInfo(handle_of(stream), &screen) ? screen.srWindow.Right - screen.srWindow.Left + 1 : 80;
+    return GetConsoleScreenBufferInfo(handle_of(stream), &screen) ? screen.srWindow.Right - screen.srWindow.Left + 1
+                                                                  : 80;
 }
 
 // A console gets UTF-16, so that its code page does not matter. Anything else gets the bytes as they are.

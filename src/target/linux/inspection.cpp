@@ -69,7 +69,9 @@ Descriptor connect_to_diagnostics(Pid pid) {
     return socket && peer_of(socket).pid == pid ? std::move(socket) : Descriptor();
 }
 
-Expected<HResult> attach_to_framework(Pid /*pid*/, const AttachRequest& /*profiler*/) { return HResult::not_implemented; }
+Expected<HResult> attach_to_framework(Pid /*pid*/, const AttachRequest& /*profiler*/) {
+    return HResult::not_implemented;
+}
 
 std::optional<Failure> explain_out_of_reach(Pid pid, const Invocation& invocation) {
     const auto owner = owner_of(pid);

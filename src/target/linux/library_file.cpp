@@ -3,9 +3,9 @@
 
 #include <filesystem>
 
+#include "base/linux/proc.h"
 #include "symbols/elf_file.h"
 #include "target/linux/mono_module_file.h"
-#include "base/linux/proc.h"
 
 namespace clrscope::target {
 namespace {

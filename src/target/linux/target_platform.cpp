@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <optional>
 
-#include "symbols/elf_file.h"
 #include "base/linux/proc.h"
+#include "symbols/elf_file.h"
 
 namespace clrscope::target {
 namespace {

@@ -10,8 +10,8 @@
 #include "clrscope/com_ptr.h"
 #include "clrscope/entry_point.h"
 #include "target/loader/borrowed_slot.h"
-#include "target/loader/tool.h"
 #include "target/loader/library.h"
+#include "target/loader/tool.h"
 
 namespace clrscope::loader {
 namespace {

@@ -29,7 +29,7 @@ extern "C" [[gnu::visibility("default")]] void mono_profiler_init_clrscope_loade
     using namespace clrscope;
     using namespace clrscope::loader;
     const Tool tool{connect_to(environment_variable(channel_variable))};  // which may have gone
-    tool.report(start_module(environment_variable(mono_path_variable),
-                             environment_variable(mono_description_variable)));
+    tool.report(
+        start_module(environment_variable(mono_path_variable), environment_variable(mono_description_variable)));
 } catch (...) {  // NOLINT(bugprone-empty-catch): the tool sees the connection close without a report
 }

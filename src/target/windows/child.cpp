@@ -7,7 +7,8 @@
 
 namespace clrscope::target {
 
-Expected<Child> Child::start(std::vector<std::string> command, const Invocation& invocation, const Signals& /*signals*/) {
+Expected<Child> Child::start(std::vector<std::string> command, const Invocation& invocation,
+                             const Signals& /*signals*/) {
     if (command[0].ends_with(".dll")) {
         return fail("cannot start " + command[0] + ": it is a library",
                     "Start an assembly with dotnet: " + invocation + " -- dotnet " + windows_argument(command[0]));

@@ -72,8 +72,8 @@ std::string framework_version_of(Pid pid) {
     if (!Modules(pid).find(L"clr.dll")) return "2.0";
     std::array<wchar_t, 64> version{};
     DWORD size = sizeof version;
-    RegGetValueW(HKEY_LOCAL_MACHINE, LR"(SOFTWARE\Microsoft\NET Framework Setup\NDP\v4\Full)", L"Version", RRF_RT_REG_SZ,
-                 nullptr, version.data(), &size);
+    RegGetValueW(HKEY_LOCAL_MACHINE, LR"(SOFTWARE\Microsoft\NET Framework Setup\NDP\v4\Full)", L"Version",
+                 RRF_RT_REG_SZ, nullptr, version.data(), &size);
     return utf8_of(version.data());
 }
 

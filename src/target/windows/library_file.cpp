@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
+#include "base/path.h"
 #include "base/windows/handle.h"
 #include "base/windows/wide.h"
 #include "metadata/pe_image.h"
-#include "base/path.h"
 
 namespace clrscope::target {
 
@@ -14,7 +14,8 @@ Expected<ProfilerFile> read_library_file(const std::string& path) {
     const auto file = read_file(path);
     if (!file) return fail(file.error());
     const auto image = metadata::PeImage::parse(bytes_of(*file), metadata::Layout::flat);
-    if (!image) return fail(path + " is not a DLL", "Give the profiler's DLL. In CMake, make it with clrscope_add_profiler.");
+    if (!image)
+        return fail(path + " is not a DLL", "Give the profiler's DLL. In CMake, make it with clrscope_add_profiler.");
     if (image->cli_header()) {
         return fail(path + " is a managed assembly, not a native DLL",
                     "Publish a profiler in C# with NativeAOT: dotnet publish -p:PublishAot=true");

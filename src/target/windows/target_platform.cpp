@@ -3,10 +3,10 @@
 
 #include <filesystem>
 
+#include "base/path.h"
 #include "base/windows/handle.h"
 #include "base/windows/wide.h"
 #include "metadata/pe_image.h"
-#include "base/path.h"
 
 namespace clrscope::target {
 namespace {
@@ -22,7 +22,8 @@ std::string found_program(const std::string& name) {
 bool is_32_bit_dotnet(const std::string& path) {
     constexpr uintmax_t largest = uintmax_t{256} << 20;
     std::error_code missing;
-    const std::string file = std::filesystem::file_size(path_of(path), missing) > largest ? "" : read_file(path).value_or("");
+    const std::string file =
+        std::filesystem::file_size(path_of(path), missing) > largest ? "" : read_file(path).value_or("");
     const auto image = metadata::PeImage::parse(bytes_of(file), metadata::Layout::flat);
     if (!image || image->is_pe32_plus()) return false;
     if (const auto header = image->cli_header()) {

@@ -20,14 +20,17 @@ class ProcessBase(ABC):
 
     @property
     @abstractmethod
-    def stdout(self) -> str: ...
+    def stdout(self) -> str:
+        ...
 
     @property
     @abstractmethod
-    def stderr(self) -> str: ...
+    def stderr(self) -> str:
+        ...
 
     @abstractmethod
-    def wait(self) -> int: ...
+    def wait(self) -> int:
+        ...
 
     def __repr__(self) -> str:
         status = self._child.poll()

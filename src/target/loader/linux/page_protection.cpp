@@ -7,8 +7,8 @@
 #include <cstdlib>
 
 #include "base/file.h"
-#include "base/process.h"
 #include "base/linux/proc.h"
+#include "base/process.h"
 
 namespace clrscope::loader {
 namespace {

@@ -9,7 +9,8 @@ namespace clrscope::loader {
 
 Expected<void*> open_library(const std::string& path) {
     // The DLLs that it needs are looked for beside it.
-    if (void* const library = LoadLibraryExW(wide_of(path).c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH)) return library;
+    if (void* const library = LoadLibraryExW(wide_of(path).c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH))
+        return library;
     const DWORD error = GetLastError();
     if (error == ERROR_MOD_NOT_FOUND) return fail("a DLL that it needs is missing");
     if (error == ERROR_PROC_NOT_FOUND) return fail("a DLL that it needs lacks a function");
