@@ -218,6 +218,7 @@ def test_a_recording_made_on_one_system_opens_on_the_other(workspace):
             assert read.stacks().through(WORK).total > 0
             for command in (["report", "--top", 0], ["report", "--tree"], ["report", "--threads"]):
                 assert read.json(*command)["total"] == made.json(*command)["total"]
+            assert read.text("diff", read.path).strip()
             for ending, unpack in ((".folded", bytes), (".speedscope.json", bytes), (".pb.gz", gzip.decompress)):
                 exports = [workspace.folder / (name + ending) for name in ("made", "read")]
                 made.text("export", "-o", exports[0])
