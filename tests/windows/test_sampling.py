@@ -88,8 +88,9 @@ def test_tiers_match_the_runtimes_settings(workspace, tier):
 
 
 def test_a_program_that_holds_every_kind_of_lock_runs_on(workspace, runtime):
-    # With sockets, .NET 10 crashes under Wine 8 even without a profiler.
-    run = record_by_launch(workspace, runtime.scenario("chaos", without="socket-poll", seconds=2), "--rate", 10_000)
+    # docs/windows-sampling.md says how each of these fails under Wine 8.
+    left_out = "socket-poll,recursion" + (",null" if runtime.major_version == 8 else "")
+    run = record_by_launch(workspace, runtime.scenario("chaos", without=left_out, seconds=2), "--rate", 10_000)
     assert run.truth["wrong"] == dict.fromkeys(run.truth["rounds"], 0)
     assert run.truth["waits"]["calls"] > 0
     stacks = run.recording.stacks()
