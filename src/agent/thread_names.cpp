@@ -10,12 +10,16 @@ constexpr size_t longest_system_name = 15;
 constexpr size_t longest_thread_name = 200;
 constexpr size_t most_thread_names = 4096;
 
-// A name is needed after its thread has ended, so none is removed then. They all go when there are too many.
+// A name is needed after its thread has ended, so none is removed then. When there are too many, the short ones
+// go, which the system may have too, or else all.
 template <class Key>
 void remember_name(std::unordered_map<Key, std::string>& names, Key key, std::string_view name) {
     names.erase(key);
     if (name.empty()) return;
-    if (names.size() >= most_thread_names) names.clear();
+    if (names.size() >= most_thread_names) {
+        std::erase_if(names, [](const auto& entry) { return entry.second.size() <= longest_system_name; });
+        if (names.size() >= most_thread_names / 2) names.clear();
+    }
     names.emplace(key, name.substr(0, longest_thread_name));
 }
 

@@ -42,6 +42,7 @@ using Deadline = std::chrono::steady_clock::time_point;
 inline Deadline after(std::chrono::nanoseconds time) { return std::chrono::steady_clock::now() + time; }
 
 // For a reader that reads only once, as CoreCLR does on Windows. Up to 64 KB, on a new connection.
+// Afterwards, `wait_to_receive` must come before each `receive_some`.
 bool send_in_one_piece(const Descriptor& socket, Bytes bytes, Deadline deadline);
 
 // Both return false when the deadline comes first.

@@ -27,8 +27,9 @@ std::optional<Failure> obstacle_in(const channel::Hello& hello, Pid pid) {
         return cannot_attach(pid, "it is already being recorded, by itself or from outside its container",
                              "Wait for that recording to end, or restart the program without CLRSCOPE_OUTPUT.");
     }
-    return cannot_attach(pid, "it is already being recorded by process " + std::to_string(hello.holder_pid),
-                         "Wait for that recording, or end it with: " + command_to_end(hello.holder_pid));
+    return cannot_attach(
+        pid, "it is already being recorded by process " + std::to_string(hello.holder_pid),
+        "Wait for that recording, or end it with: " + command_to_end(static_cast<Pid>(hello.holder_pid)));
 }
 
 Expected<channel::Channel> greet_resident(Pid pid, Descriptor socket, const Invocation& invocation) {

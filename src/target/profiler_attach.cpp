@@ -25,8 +25,10 @@ std::optional<loader::Report> probe_failure(Pid pid, const ProfilerFile& profile
     if (!listener || !path) return std::nullopt;
 
     const Deadline deadline = after(longest_wait_for_answer);
-    const auto answer =
-        std::async(std::launch::async, [&] { attach_profiler(connect_to_diagnostics(pid), {id, *path}, deadline); });
+    const auto answer = std::async(std::launch::async, [&] {
+        if (runtime_of(pid) == RuntimeKind::framework) return attach_to_framework(pid, {id, *path}).has_value();
+        return attach_profiler(connect_to_diagnostics(pid), {id, *path}, deadline).has_value();
+    });
     while (answer.wait_for(std::chrono::milliseconds(1)) != std::future_status::ready) {
         const Descriptor connection = accept_from(listener);
         if (!connection || peer_of(connection).pid != pid) continue;

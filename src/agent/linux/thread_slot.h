@@ -6,11 +6,11 @@ namespace clrscope::agent {
 template <class Value>
 class ThreadSlot {
 public:
-    static Value* get() { return value_; }
-    static Value* set(Value* value) { return value_ = value; }
+    static Value* get() { return own_value; }
+    static Value* set(Value* value) { return own_value = value; }
 
 private:
-    static inline constinit thread_local Value* value_ = nullptr;
+    static inline constinit thread_local Value* own_value = nullptr;
 };
 
 }  // namespace clrscope::agent

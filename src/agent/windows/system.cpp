@@ -14,15 +14,17 @@ Pid current_thread_id() { return static_cast<Pid>(GetCurrentThreadId()); }
 
 // GetThreadDescription makes this call, but allocates.
 void read_own_thread_name(std::array<char, 16>& name) {
-    constexpr auto thread_name_information = static_cast<THREADINFOCLASS>(38);
+    // winternl.h has too few classes in its enumeration.
+    using Query = NTSTATUS NTAPI(HANDLE, int, void*, ULONG, ULONG*);
+    const auto query = reinterpret_cast<Query*>(reinterpret_cast<void (*)()>(NtQueryInformationThread));
+    constexpr int thread_name_information = 38;
     constexpr size_t longest = 128;
     struct {
         UNICODE_STRING text;
         std::array<wchar_t, longest> room;
     } answer{};
     name = {};
-    if (NtQueryInformationThread(GetCurrentThread(), thread_name_information, &answer, sizeof answer, nullptr) < 0)
-        return;
+    if (query(GetCurrentThread(), thread_name_information, &answer, sizeof answer, nullptr) < 0) return;
     std::array<char, 3 * longest> whole{};
     WideCharToMultiByte(CP_UTF8, 0, answer.text.Buffer, answer.text.Length / 2, whole.data(),
                         static_cast<int>(whole.size()), nullptr, nullptr);

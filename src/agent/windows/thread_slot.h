@@ -2,7 +2,7 @@
 // TlsGetValue clears the last error.
 #pragma once
 
-#include <intrin.h>
+#include <windows.h>
 
 #include <cstdint>
 
@@ -18,14 +18,14 @@ public:
     // TlsSlots and TlsExpansionSlots are where winternl.h declares them.
     static Value* get() {
         constexpr uint32_t first_slots = 0x1480, first_count = 64, later_slots = 0x1780, later_count = 1024;
-        if (index_ < first_count) return reinterpret_cast<Value*>(__readgsqword(first_slots + 8 * index_));
+        if (slot < first_count) return reinterpret_cast<Value*>(__readgsqword(first_slots + 8 * slot));
         const auto* const later = reinterpret_cast<Value* const*>(__readgsqword(later_slots));
-        return later && index_ < first_count + later_count ? later[index_ - first_count] : nullptr;
+        return later && slot < first_count + later_count ? later[slot - first_count] : nullptr;
     }
-    static Value* set(Value* value) { return set_thread_slot(index_, value) ? value : nullptr; }
+    static Value* set(Value* value) { return set_thread_slot(slot, value) ? value : nullptr; }
 
 private:
-    static inline const uint32_t index_ = take_thread_slot();
+    static inline const uint32_t slot = take_thread_slot();
 };
 
 }  // namespace clrscope::agent

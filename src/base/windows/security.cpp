@@ -20,7 +20,8 @@ public:
         if (!OpenProcessToken(process, TOKEN_QUERY, &opened)) return;
         const Descriptor token = owning(opened);
         DWORD size = 0;
-        if (!GetTokenInformation(opened, which, words_.data(), sizeof words_, &size)) words_[0] = nullptr;
+        if (!GetTokenInformation(opened, which, static_cast<void*>(words_.data()), sizeof words_, &size))
+            words_[0] = nullptr;
     }
     TokenId(const TokenId&) = delete;
 

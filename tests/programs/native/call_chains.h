@@ -4,7 +4,11 @@
 #include <stdint.h>
 
 // Keeps a function whole, and under its own name.
+#if __has_attribute(noipa)
 #define OWN_FRAME __attribute__((noipa))
+#else
+#define OWN_FRAME __attribute__((noinline))
+#endif
 
 OWN_FRAME static uint64_t spin_leaf(int steps) {
     uint64_t state = 1;

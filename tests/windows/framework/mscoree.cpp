@@ -18,6 +18,8 @@ DWORD listed_process = 0;
 
 }  // namespace
 
+// NOLINTBEGIN(readability-identifier-naming): the names are Microsoft's
+
 // Not in the unnamed namespace, where the compiler may drop slots that nothing here calls.
 namespace stand_in {
 
@@ -100,3 +102,5 @@ extern "C" __declspec(dllexport) HRESULT WINAPI CLRCreateInstance(REFCLSID kind,
     *out = kind == meta_host_class && id == meta_host_id ? &stand_in::meta_host : nullptr;
     return *out ? S_OK : CLASS_E_CLASSNOTAVAILABLE;
 }
+
+// NOLINTEND(readability-identifier-naming)

@@ -16,7 +16,7 @@ int wmain(int count, wchar_t** arguments) {
     _snwprintf(app, ARRAYSIZE(app), L"%ls\\dotnet.dll", root);
 
     HMODULE hostfxr = LoadLibraryW(L"hostfxr.dll");
-    const Start start = hostfxr ? (Start)(void*)GetProcAddress(hostfxr, "hostfxr_main_startupinfo") : NULL;
+    const Start start = hostfxr ? (Start)(void (*)(void))GetProcAddress(hostfxr, "hostfxr_main_startupinfo") : NULL;
     if (start) return start(count, arguments, host, root, app);
     fprintf(stderr, "cannot load hostfxr.dll: error %lu\n", GetLastError());
     return EXIT_FAILURE;
