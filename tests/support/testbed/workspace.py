@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -36,7 +37,8 @@ class Workspace:
     def __exit__(self, *_: object) -> None:
         for process in self._processes:
             process.end()
-        shutil.rmtree(self.folder)
+        # On Windows, a console can outlast its program and hold the folder.
+        shutil.rmtree(self.folder, ignore_errors=sys.platform == "win32")
 
     def start(self, *command: Argument, variables: Variables = None, columns: int | None = None) -> Process:
         process = Process(command, self.folder, {**self.environment, **(variables or {})}, self.user, columns)
