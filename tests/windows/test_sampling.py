@@ -40,7 +40,8 @@ def test_shares_and_kernel_time_are_the_threads_own_and_sleepers_get_nothing(wor
 
 
 def test_work_before_a_wait_is_not_charged_to_the_wait(workspace):
-    run = record_by_launch(workspace, NEWEST.scenario("bursts", seconds=2))
+    # Long enough that one sample, which stands for all the bursts that were missed before it, decides nothing.
+    run = record_by_launch(workspace, NEWEST.scenario("bursts", seconds=8))
     for name, cpu_ns in run.truth["threads"].items():
         stacks = run.recording.stacks("--thread", name)
         # A busy machine runs the sampler between the bursts, and what it never sees is reported as lost.

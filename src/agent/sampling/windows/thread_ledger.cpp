@@ -17,7 +17,9 @@ CpuTimes ThreadLedger::pay(Found found, uint64_t slack_ns) {
     // A thread that is only ever found in system calls, and whose kernel time keeps growing, is not blocked in them.
     CpuTimes& in_calls = since_last_seen_outside_calls_;
     if (found != Found::maybe_blocked) in_calls = {};
-    if (in_calls.total() >= slack_ns && in_calls.kernel_ns * 10 > in_calls.total()) found = Found::working_in_kernel;
+    // One tick proves nothing: a busy machine may run the sampler only while a thread that computes is blocked.
+    if (in_calls.kernel_ns * 2 > slack_ns && in_calls.kernel_ns * 10 > in_calls.total() && in_calls.total() >= slack_ns)
+        found = Found::working_in_kernel;
 
     const auto owed = static_cast<int64_t>(owed_ns_);
     // Page faults are kernel time, yet the thread is always found in its own code. Ticks can also charge a thread more

@@ -84,6 +84,14 @@ TEST(ThreadLedger, AThreadThatStaysInSystemCallsAndUsesKernelTimeIsWorkingInThem
     EXPECT_NEAR(ratio_of(sampled[1].total(), used[1].total()), 1, 0.01);
 }
 
+TEST(ThreadLedger, OneTickOfKernelTimeDoesNotGiveABlockedCallTheWorkBeforeIt) {
+    constexpr uint64_t tick = 10'000'000;
+    ThreadLedger ledger;
+    ledger.add(4 * tick, {3 * tick, tick});
+    EXPECT_EQ(ledger.pay(Found::maybe_blocked, 3 * tick).total(), tick);
+    EXPECT_EQ(ledger.pay(Found::in_user_code, 3 * tick).user_ns, 3 * tick);
+}
+
 TEST(ThreadLedger, AThreadThatEveryTickMissesKeepsItsTimeAndItsSplit) {
     const auto [used, sampled] = simulate_thread([](uint64_t ns) {
         const uint64_t since_tick_ns = ns % 15'625'000;
