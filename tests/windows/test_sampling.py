@@ -54,8 +54,13 @@ def test_threads_of_every_origin_get_their_time_and_their_names(workspace):
     run = record_by_launch(workspace, NEWEST.scenario("threads", seconds=0, each_ms=400))
     by_thread = {name: run.recording.stacks("--thread", name) for name in run.truth["threads"]}
     # Under Wine, what a thread has used since the last look cannot be read once it has ended.
+    missing_ns = 0
     for name, stacks in by_thread.items():
-        assert (0.3 if name == "short-lived" else 0.7) < stacks.total / run.truth["threads"][name] < 1.2, name
+        cpu_ns = run.truth["threads"][name]
+        assert 0 < stacks.total < 1.2 * cpu_ns, name
+        missing_ns += max((0.3 if name == "short-lived" else 0.7) * cpu_ns - stacks.total, 0)
+    # Nor can the sampler raise its priority there, so a busy machine may keep it from a thread's end. It must say so.
+    assert missing_ns <= lost_ns(run.recording)
     assert by_thread["native-worker"].share_through("libscenarios.dll!scenarios_fiber") > 0.6
 
 
