@@ -27,7 +27,7 @@ Failure explain_absent_module(Pid pid, const Invocation& invocation) {
 DotnetProcess describe_process(Pid pid, RuntimeKind runtime) {
     DotnetProcess process{.pid = pid, .runtime = runtime, .user = user_of(pid), .command_line = command_line_of(pid)};
     process.name = program_name(process.command_line);
-    if (platform_of(pid) == windows_32_bit) process.obstacle = cannot_attach(pid, is_32_bit().cause, is_32_bit().cure);
+    if (is_32_bit_on_windows(pid)) process.obstacle = cannot_attach(pid, is_32_bit().cause, is_32_bit().cure);
     if (runtime == RuntimeKind::framework) process.version = framework_version_of(pid);
     if (runtime == RuntimeKind::framework || (runtime == RuntimeKind::mono && connect_to_resident(pid))) return process;
     const Descriptor diagnostics = connect_to_diagnostics(pid);

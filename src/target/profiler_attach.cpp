@@ -75,7 +75,7 @@ Failure explain_attach_code(Pid pid, const ProfilerFile& profiler, HResult code,
 
 Expected<> attach_profiler_to(Pid pid, const ProfilerFile& profiler, const std::string& client_data,
                               const Invocation& invocation) {
-    if (platform_of(pid) == windows_32_bit) return fail(cannot_attach(pid, is_32_bit().cause, is_32_bit().cure));
+    if (is_32_bit_on_windows(pid)) return fail(cannot_attach(pid, is_32_bit().cause, is_32_bit().cure));
     const auto code = request_attach(pid, {profiler.class_id, profiler.path, client_data}, invocation);
     if (!code) return fail(code.error());
     if (!failed(*code)) return {};

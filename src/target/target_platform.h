@@ -9,6 +9,7 @@
 namespace clrscope::target {
 
 constexpr const char* windows_32_bit = "win-x86";
+bool is_32_bit_on_windows(Pid pid);
 
 // Both give the tool's own where nothing tells otherwise. Pid 0 is the tool.
 std::string platform_of(Pid pid);

@@ -1,13 +1,12 @@
 // The variables that make Mono load a profiler module, and which commands need more than those.
 #include "target/mono_launch.h"
 
-#include <unistd.h>
-
 #include <filesystem>
 
 #include "base/process.h"
 #include "channel/settings.h"
 #include "symbols/elf_file.h"
+#include "target/linux/found_on_path.h"
 #include "target/loader/mono_host.h"
 
 namespace clrscope::target {
@@ -18,18 +17,8 @@ std::pair<std::string, std::string> extended(const char* variable, char separato
     return {variable, before.empty() ? addition : before + separator + addition};
 }
 
-// As execvp finds it.
-std::string path_of_executable(const std::string& name) {
-    if (name.find('/') != std::string::npos) return name;
-    for (const std::string& folder : split(environment_variable("PATH"), ':')) {
-        std::string path = std::filesystem::path(folder) / name;
-        if (access(path.c_str(), X_OK) == 0) return path;
-    }
-    return name;
-}
-
 bool embeds_mono(const std::vector<std::string>& command) {
-    const auto file = symbols::ElfFile::open(path_of_executable(command.at(0)));
+    const auto file = symbols::ElfFile::open(found_on_path(command.at(0)));
     return file && (file->imports("mono_jit_init") || file->imports("mono_jit_init_version"));
 }
 

@@ -3,11 +3,11 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
 #include <optional>
 
 #include "base/linux/proc.h"
 #include "symbols/elf_file.h"
+#include "target/linux/found_on_path.h"
 
 namespace clrscope::target {
 namespace {
@@ -23,19 +23,11 @@ std::optional<std::string> platform_of_file(const std::string& path) {
     return std::nullopt;
 }
 
-std::string found_on_path(const std::string& program) {
-    const char* const folders = std::getenv("PATH");
-    if (program.find('/') != std::string::npos || !folders) return program;
-    for (const std::string& folder : split(folders, ':')) {
-        std::string path = (folder.empty() ? "." : folder) + "/" + program;
-        if (access(path.c_str(), X_OK) == 0) return path;
-    }
-    return program;
-}
-
 std::string platform_of_system() { return platform_of_file("/bin/sh").value_or(CLRSCOPE_RID); }
 
 }  // namespace
+
+bool is_32_bit_on_windows(Pid /*pid*/) { return false; }
 
 // The runtime's own library comes first, as the process's executable may be an emulator.
 std::string platform_of(Pid pid) {

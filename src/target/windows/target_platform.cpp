@@ -36,11 +36,13 @@ bool is_32_bit_dotnet(const std::string& path) {
 
 }  // namespace
 
-std::string platform_of(Pid pid) {
+bool is_32_bit_on_windows(Pid pid) {
     BOOL is_32_bit = FALSE;
     IsWow64Process(handle_of(owning(OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, FALSE, pid))), &is_32_bit);
-    return is_32_bit ? windows_32_bit : CLRSCOPE_RID;
+    return is_32_bit != FALSE;
 }
+
+std::string platform_of(Pid pid) { return is_32_bit_on_windows(pid) ? windows_32_bit : CLRSCOPE_RID; }
 
 std::string platform_of(const std::vector<std::string>& command) {
     return !command.empty() && is_32_bit_dotnet(found_program(command[0])) ? windows_32_bit : CLRSCOPE_RID;
