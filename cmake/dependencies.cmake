@@ -1,4 +1,4 @@
-# The libraries that are only headers, and so serve every target.
+# The libraries that are only headers, and so serve every target, and then the one for HTTP.
 
 # A cross compiler must not see the rest of this machine's headers, so it gets a folder of links to these.
 function(clrscope_header_library package target folder)
@@ -25,7 +25,9 @@ function(clrscope_header_folder variable name)
 endfunction()
 
 clrscope_header_library(tl-expected tl::expected tl)
-clrscope_header_library(fmt fmt::fmt-header-only fmt FMT_HEADER_ONLY=1)
+clrscope_header_folder(FMT_INCLUDE_DIR fmt)
 clrscope_header_library(nlohmann_json nlohmann_json::nlohmann_json nlohmann)
 clrscope_header_library(CLI11 CLI11::CLI11 CLI)
 clrscope_header_folder(PROTOZERO_INCLUDE_DIR protozero)
+
+include(${CMAKE_CURRENT_LIST_DIR}/http.cmake)

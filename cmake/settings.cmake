@@ -16,9 +16,16 @@ if(WIN32)
     # Windows 10 and Server 2016, without the macros min, max and ERROR.
     add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOMINMAX NOGDI UNICODE)
 endif()
-if(CLRSCOPE_SANITIZE)
+if(CLRSCOPE_SANITIZE STREQUAL thread)
+    add_compile_options(-fsanitize=thread)
+    add_link_options(-fsanitize=thread -fuse-ld=lld)
+elseif(CLRSCOPE_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
     add_link_options(-fsanitize=address,undefined)
+    # Only to build sooner.
+    add_compile_options(-fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer-ignorelist.txt
+        -fsanitize-address-outline-instrumentation)
+    add_link_options(-fuse-ld=lld)
 endif()
 
 # The build tree has the installed layout, so the tool finds its agent the same way in both.

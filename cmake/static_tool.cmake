@@ -25,5 +25,6 @@ elseif(CLRSCOPE_RID STREQUAL linux-x64)
     target_link_options(clrscope-static PRIVATE -static-pie LINKER:--gc-sections
         LINKER:--wrap=dlopen,--defsym=__wrap_dlopen=clrscope_open_no_library,--defsym=getpwuid=clrscope_find_user)
     target_link_libraries(clrscope-static PRIVATE
-        -Wl,--start-group ${archives} -Wl,--end-group -ldw -lelf -lz -llzma -lbz2 -lncursesw -ltinfo)
+        -Wl,--start-group ${archives} -Wl,--end-group -ldw -lelf -lz -llzma -lbz2 -lncursesw -ltinfo
+        clrscope::carried_curl)
 endif()

@@ -14,6 +14,8 @@ foreach(suite IN LISTS suites)
     add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(races)
+
 # Only end-to-end tests load these, and a sanitized library does not load into the runtime.
 if(NOT CLRSCOPE_SANITIZE)
     add_subdirectory(profilers)

@@ -15,7 +15,5 @@ set(ENV{PKG_CONFIG_LIBDIR} ${clrscope_libraries}/usr/lib/aarch64-linux-gnu/pkgco
 set(CMAKE_CXX_STANDARD_INCLUDE_DIRECTORIES ${clrscope_libraries}/usr/include)
 set(CMAKE_EXE_LINKER_FLAGS_INIT
     "-L${clrscope_libraries}/usr/lib/aarch64-linux-gnu -Wl,-rpath-link,${clrscope_libraries}/usr/lib/aarch64-linux-gnu")
-# The tool is for another machine, which has its own libraries.
-set(CMAKE_SKIP_RPATH ON)
 # GCC would note, for each std::pair of doubles, that version 10 changed how it is passed.
 set(CMAKE_CXX_FLAGS_INIT -Wno-psabi)

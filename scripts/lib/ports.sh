@@ -11,7 +11,7 @@ unpack_runtime() {
     if [[ ! -d $home/$framework ]]; then
         step "Installing .NET $version for $rid in .deps"
         rm -rf "$staging" "$home"
-        dotnet restore scripts/lib/runtime_pack.csproj -p:Rid="$rid" -p:RuntimeVersion="$version" \
+        sdk restore scripts/lib/runtime_pack.csproj -p:Rid="$rid" -p:RuntimeVersion="$version" \
             --packages "$staging/packs" --artifacts-path "$staging/artifacts" --disable-build-servers --verbosity quiet
         mkdir -p "$staging/home/$framework"
         find "$staging/packs/microsoft.netcore.app.runtime.$rid/$version/runtimes" -type f \

@@ -6,7 +6,7 @@ readonly deps=$PWD/.deps
 
 readonly build_packages=(
     g++ cmake ninja-build binutils libcli11-dev libfmt-dev nlohmann-json3-dev libexpected-dev zlib1g-dev libelf-dev
-    libdw-dev libprotozero-dev libncurses-dev
+    libdw-dev libprotozero-dev libncurses-dev libcurl4-openssl-dev libssl-dev
 )
 readonly unit_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev libmono-2.0-dev pkg-config)
 readonly mono_packages=(mono-runtime mono-mcs libmono-system-core4.0-cil libmono-2.0-dev libmono-profiler pkg-config)
@@ -57,7 +57,8 @@ install_packages() {
         as_root=(sudo)
     fi
     step "Installing ${missing[*]}"
-    "${as_root[@]}" apt-get update -qq
+    [[ -v CLRSCOPE_APT_IS_UPDATED ]] || "${as_root[@]}" apt-get update -qq
+    export CLRSCOPE_APT_IS_UPDATED=1
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
 }
 
@@ -67,6 +68,11 @@ configure() {
     if has ccache; then launcher=ccache; fi
     # Parts of scripts/test run side by side.
     flock CMakePresets.json cmake --preset "$@" -DCMAKE_CXX_COMPILER_LAUNCHER="$launcher" --log-level=WARNING >/dev/null
+}
+
+# Runs one of the SDK's tools, which end before compiling their code a second time would pay off.
+sdk() {
+    DOTNET_TieredPGO=0 DOTNET_TC_CallCounting=0 DOTNET_gcServer=0 dotnet "$@"
 }
 
 is_sdk() {
@@ -115,7 +121,7 @@ install_runtime() {
 
     step "Installing .NET $version in .deps"
     rm -rf "$staging" "$home"
-    dotnet restore scripts/lib/runtimes.csproj -p:RuntimeVersion="$version" --packages "$staging/packs" \
+    sdk restore scripts/lib/runtimes.csproj -p:RuntimeVersion="$version" --packages "$staging/packs" \
         --artifacts-path "$staging/artifacts" --disable-build-servers --verbosity quiet
     for framework in Microsoft.NETCore.App Microsoft.AspNetCore.App; do
         pack=$staging/packs/${framework,,}.runtime.linux-x64/$version
@@ -149,7 +155,7 @@ install_dotnet_trace() {
     export DOTNET_TRACE=$deps/dotnet-trace-$dotnet_trace_version/dotnet-trace
     [[ -x $DOTNET_TRACE ]] && return
     step "Installing dotnet-trace $dotnet_trace_version in .deps"
-    dotnet tool install dotnet-trace --version "$dotnet_trace_version" --tool-path "$(dirname "$DOTNET_TRACE")" >&2
+    sdk tool install dotnet-trace --version "$dotnet_trace_version" --tool-path "$(dirname "$DOTNET_TRACE")" >&2
 }
 
 install_unit_test_packages() {

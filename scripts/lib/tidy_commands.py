@@ -13,11 +13,15 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-# Clang refuses these options of GCC's. Precompiled headers may be GCC's too, and would hide a missing include.
+# Clang refuses these options of GCC's. Precompiled headers may be GCC's too.
 NOT_FOR_CLANG = re.compile(
     r" (-fno-gnu-unique|-fno-devirtualize-speculatively|-fno-keep-inline-dllexport|--?specs=\S+"
     r"""|(-Xclang )?-include(-pch)? (-Xclang )?("[^"]*cmake_pch\.hxx[^"]*"|\S*cmake_pch\.hxx\S*))"""
 )
+# These change no finding, and a precompiled header serves only the options that it was made with.
+FOR_CODE_GENERATION = re.compile(r" (-O\w|-fPI[CE]|-fvisibility\S*|-pthread)(?= )")
+# The targets that take precompiled headers in other builds too.
+COMPONENT, UNIT_TEST = re.compile(r"/src/.*/clrscope(_\w+)?\.dir/"), re.compile(r"/tests/unit/.*_test\.dir/")
 PLATFORM_FOLDERS = {"windows", "windows-x64", "arm64", "linux-arm64", "musl"}
 
 
@@ -44,6 +48,28 @@ def cross_options(command: str, language: str, folder: str) -> list[str]:
     return options
 
 
+def precompile(header: Path, lines: list[str], *macros: str) -> Path:
+    header.write_text("".join(lines))
+    # The macros are those of the build's own commands.
+    options = ["-std=c++20", "-DNDEBUG", *macros, "-w", "-fpch-instantiate-templates", "-x", "c++-header"]
+    subprocess.run(["clang++-22", *options, header, "-o", header.with_suffix(".pch")], check=True)
+    return header.with_suffix(".pch")
+
+
+def use_precompiled_headers(entries: list[dict[str, str]], output: Path, native: Path) -> None:
+    """Parsing them would be a third of the work. GCC compiles the components without, so it finds missing includes."""
+    listed = (native / "tests/CMakeFiles/test_headers.dir/cmake_pch.hxx").read_text()
+    lines = re.findall(r"#include .*\n", listed)
+    for users, header in (
+        (UNIT_TEST, precompile(output / "for_tests.h", lines, "-DGTEST_HAS_PTHREAD=1")),
+        (COMPONENT, precompile(output / "standard.h", [line for line in lines if "/" not in line])),
+    ):
+        for entry in entries:
+            if users.search(entry["file"]) and entry["file"].endswith(".cxx"):
+                entry["command"] = FOR_CODE_GENERATION.sub("", entry["command"])
+                entry["command"] += f" -include-pch {shlex.quote(str(header))}"
+
+
 def main(output: Path, native: Path, *cross_builds: Path) -> None:
     own = {Path(name).resolve() for name in sys.stdin.read().splitlines()}
     entries = [
@@ -51,6 +77,7 @@ def main(output: Path, native: Path, *cross_builds: Path) -> None:
         for entry in json.loads((native / "compile_commands.json").read_text())
         if "cmake_pch" not in entry["file"]
     ]
+    use_precompiled_headers(entries, output.resolve(), native)
     left = own.difference(*(sources for _, _, sources in commands_of(native)))
 
     for build in cross_builds:

@@ -4,12 +4,33 @@
 #include <algorithm>
 
 namespace clrscope::agent {
+namespace {
+
+bool serves_the_runtime(const metadata::MethodName& method) {
+    if (method.types.empty()) return method.name.starts_with("IL_STUB_") || method.name.starts_with("(wrapper ");
+    const std::string& type = method.types.front();
+    return (method.name_space == "System.Runtime" && (type == "EH" || type == "StackFrameIterator")) ||
+           (method.name_space == "System.Runtime.ExceptionServices" && type == "InternalCalls") ||
+           (method.name_space == "System.Diagnostics.Tracing" && type == "NativeRuntimeEventSource");
+}
+
+}  // namespace
+
+Id Definitions::define(const recording::MethodRecord& method) {
+    programs_methods_.push_back(!serves_the_runtime(method.description.compiled));
+    if (listener_) listener_->on_method(methods_ + 1, method);
+    return numbered(method, methods_);
+}
 
 Id Definitions::define(const recording::FrameRecord& frame) {
-    if (frame.method != 0 || frame.module != 0) return numbered(frame, frames_);
+    const bool is_of_its_kind_alone = frame.method == 0 && frame.module == 0 && frame.type.empty();
     Id& shared = frame_of_kind_.at(static_cast<size_t>(frame.what));
-    if (shared == 0) shared = numbered(frame, frames_);
-    return shared;
+    if (is_of_its_kind_alone && shared != 0) return shared;
+    programs_frames_.push_back(frame.method < programs_methods_.size() && programs_methods_[frame.method]);
+    const Id defined = numbered(frame, frames_);
+    if (listener_) listener_->on_frame(defined, frame);
+    if (is_of_its_kind_alone) shared = defined;
+    return defined;
 }
 
 Id Definitions::stack_of(std::span<const Id> frames, StackPath& path) {
@@ -28,6 +49,15 @@ Id Definitions::stack_with_callee(Id stack, Id frame) {
     const Id extended = extend(stack, frame);
     write_new_stacks();
     return extended;
+}
+
+void Definitions::renew(const Renewal& renewal) {
+    stacks_ = kept_stacks_ = renewal.message().stacks.size();
+    callees_.clear();
+    if (!renewal.forgets_code()) return;
+    modules_ = methods_ = frames_ = 0;
+    frame_of_kind_ = {};
+    programs_methods_ = programs_frames_ = {false};
 }
 
 Id Definitions::extend(Id stack, Id frame) {

@@ -30,6 +30,8 @@ public:
         place({key, value});
     }
 
+    void clear() { reset(slots_.size()); }
+
     template <class Predicate>
     void erase_if(Predicate is_unwanted) {
         rebuild(slots_.size(), is_unwanted);

@@ -17,6 +17,7 @@ enum class Loss : uint8_t {
     thread_ended_early,
     thread_ran_briefly,
     thread_found_late,
+    events_overflowed,
     count
 };
 
@@ -37,7 +38,8 @@ public:
             "the thread blocked the sampling signal",
             "threads ended before their first sample",
             "threads ran too briefly to be sampled",
-            "native threads ran before the agent found them"};
+            "native threads ran before the agent found them",
+            "the runtime's events came faster than the agent could count them"};
         for (size_t each = 0; each < reasons.size(); ++each) {
             const uint64_t samples = counters_[each].samples.exchange(0);
             const uint64_t cpu_ns = counters_[each].cpu_ns.exchange(0);

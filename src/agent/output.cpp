@@ -16,6 +16,8 @@ public:
         return {};
     }
 
+    void tell(const channel::Message& message) override { channel_.send(message); }
+
     bool is_stalled() const override { return channel_.unsent_bytes() > most_unsent_bytes; }
 
     void let_reader_catch_up() override {
@@ -25,8 +27,11 @@ public:
     bool wants_end() override {
         channel_.flush();
         const auto received = channel_.receive();
+        has_gone_ = !received || std::holds_alternative<channel::Closed>(*received);
         return is_told_to_end_ |= !received || !std::holds_alternative<channel::NothingYet>(*received);
     }
+
+    bool has_gone() const override { return has_gone_; }
 
     void close(const std::optional<Failure>& failure) override {
         if (failure) channel_.send(channel::Failed{failure->cause, failure->cure});
@@ -38,6 +43,7 @@ private:
 
     channel::Channel channel_;
     bool is_told_to_end_ = false;
+    bool has_gone_ = false;
 };
 
 class FileOutput final : public Output {

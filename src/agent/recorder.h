@@ -41,6 +41,8 @@ public:
     virtual Expected<> step() = 0;
     virtual bool has_enough() const { return false; }
     virtual Expected<> finish() = 0;
+    // Comes last, even after a failure, while the runtime's callbacks still come.
+    virtual void leave_runtime() {}
 };
 
 Expected<std::unique_ptr<Recorder>> make_cpu_recorder(RunParts run);

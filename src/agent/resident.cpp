@@ -1,10 +1,8 @@
 // The part of the agent that stays for the life of the process, and starts a run whenever it is asked to.
 #include "agent/resident.h"
 
-#include <cerrno>
-
 #include "agent/own_threads.h"
-#include "channel/rendezvous.h"
+#include "channel/doors.h"
 
 namespace clrscope::agent {
 namespace {
@@ -56,19 +54,10 @@ Expected<> Resident::start_for_file(const StartUp& start_up) {
 }
 
 bool Resident::listen_for_tools() {
-    const auto listener = std::make_shared<Listener>(listen_at(channel::resident_socket_name(0)));
-    if (!*listener) return false;
-    start_own_thread("clrscope-ctl", [this, listener] {
-        while (wait_to_receive(listener->called, Deadline::max())) {
-            Descriptor connection = accept_from(*listener);
-            if (connection) {
-                serve(std::move(connection), true);
-            } else if (errno == EBADF || errno == ENOTSOCK || errno == EINVAL) {
-                return listener->called.abandon();  // the program closed it, and the number is no longer ours
-            } else {
-                std::this_thread::sleep_for(std::chrono::milliseconds(100));  // out of descriptors, for now
-            }
-        }
+    const auto doors = std::make_shared<channel::Doors>();
+    if (!doors->is_open()) return false;
+    start_own_thread("clrscope-ctl", [this, doors] {
+        while (Descriptor connection = doors->next_caller()) serve(std::move(connection), true);
     }).detach();
     return true;
 }

@@ -52,7 +52,10 @@ Expected<> Run::record(Output& output) {
     if (!made) return fail(made.error());
     Recorder& recorder = **made;
     // Before the recorder goes, which ends the runtime's events.
-    const auto stop_rewriting = [this](RuntimeAdapter* runtime) { runtime->stop_rewriting(!is_program_exiting_); };
+    const auto stop_rewriting = [&](RuntimeAdapter* runtime) {
+        recorder.leave_runtime();
+        runtime->stop_rewriting(!is_program_exiting_);
+    };
     const std::unique_ptr<RuntimeAdapter, decltype(stop_rewriting)> rewriting(&runtime_, stop_rewriting);
     Expected<> outcome = recorder.start();
     reach(Stage::started);

@@ -7,6 +7,8 @@
 #include <string_view>
 
 #include "agent/definitions.h"
+#include "agent/events/event_source.h"
+#include "agent/stack_editor.h"
 #include "agent/unwind/code_source.h"
 #include "agent/unwind/own_memory.h"
 #include "base/process.h"
@@ -14,6 +16,7 @@
 
 namespace clrscope::agent {
 
+class EventBuffer;
 class Selection;
 class TypeSource;
 
@@ -32,6 +35,15 @@ public:
     // The runtime's events flow for as long as the result lives, and cost the program nothing afterwards.
     virtual Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions,
                                                                     const OwnMemory& memory) = 0;
+
+    // Collections and compilations come unasked. It comes after open_managed_code.
+    virtual Expected<std::unique_ptr<EventSource>> open_events(EventBuffer& buffer, recording::Events wanted) = 0;
+
+    // For --async. It comes after open_managed_code and before start_rewriting.
+    virtual Expected<std::unique_ptr<StackEditor>> open_async_stacks(Definitions& /*definitions*/,
+                                                                     const OwnMemory& /*memory*/) {
+        return fail("this runtime's awaits cannot be followed", "--async needs .NET 8 or later.");
+    }
 
     // Hands the managed API its functions, and puts probes in what `selection` wants, if there is one. That can take
     // seconds, so it asks now and then whether the run should end.

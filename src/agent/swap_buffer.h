@@ -25,6 +25,8 @@ public:
     uint8_t* reserve(size_t size);
     void commit(const uint8_t* block, size_t size);
 
+    size_t filled() const { return filling_ / 2; }
+
     // All that has been reserved so far, until the next call.
     Bytes take();
     // Gives the memory back until it is next used. Call it after `take`, when little is being written.

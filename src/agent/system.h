@@ -25,6 +25,9 @@ std::string uncut_thread_name(Pid thread, std::string_view start);
 // A thread of that name, which takes none of the program's signals.
 std::thread start_quiet_thread(const char* name, std::function<void()> body);
 
+// For a quiet thread that will run managed code, or have the runtime start threads, which take after it.
+void allow_signals_of_managed_code();
+
 // Has `last` called if the program exits without the runtime's knowing, where threads still run then.
 void call_at_exit(void (*last)());
 

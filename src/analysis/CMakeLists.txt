@@ -1,3 +1,2 @@
-clrscope_component(analysis
-    SOURCES call_tree.cpp difference.cpp hot_methods.cpp neighbours.cpp threads.cpp tiers.cpp timeline.cpp
-    USES clrscope_profile)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp findings/*.cpp)
+clrscope_component(analysis SOURCES ${sources} USES clrscope_profile clrscope_compiled_fmt)

@@ -2,10 +2,12 @@
 #include "analysis/call_tree.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <string_view>
 #include <tuple>
 
+#include "analysis/own_code.h"
 #include "base/glob.h"
 #include "profile/stack_index.h"
 
@@ -29,25 +31,31 @@ std::vector<Index> merge_frames(const profile::Profile& profile, const Merging& 
     std::vector<std::string_view> names;
     std::vector<bool> targets;
     for (const profile::Function& function : profile.functions) {
-        const bool matches = merging.target && function.matches(*merging.target);
+        const std::string_view name = merging.lines_apart ? method_name(function) : function.name;
+        const bool matches = merging.target && (function.matches(*merging.target) || name == *merging.target);
         const bool is_grouped = merging.grouping != Grouping::method && !matches;
-        names.push_back(is_grouped ? group_of(function, merging.grouping) : function.name);
+        names.push_back(is_grouped ? group_of(function, merging.grouping) : name);
         targets.push_back(matches || (is_grouped && merging.target && glob_matches(*merging.target, names.back())));
     }
     const auto key_of = [&](Index frame) {
-        const auto [function, tier] = profile.frames[frame];
-        return std::pair(names[function], merging.tiers_apart ? tier : profile::Tier::none);
+        const profile::Frame& own = profile.frames[frame];
+        return std::tuple(names[own.function], merging.tiers_apart ? own.tier : profile::Tier::none,
+                          merging.lines_apart ? own.line : 0,
+                          std::string_view(profile.files[merging.lines_apart ? own.file : 0]));
     };
     std::vector<Index> frames(profile.frames.size());
     std::iota(frames.begin(), frames.end(), 0);
     std::ranges::sort(frames, {}, [&](Index frame) { return std::pair(key_of(frame), frame); });
 
     std::vector<Index> entry_of_frame(frames.size());
+    Index previous = 0;
     for (const Index frame : frames) {
-        const auto [name, tier] = key_of(frame);
-        if (entries.empty() || entries.back().name != name || entries.back().tier != tier) {
-            entries.push_back({std::string(name), profile.function_of(frame).kind, tier});
+        if (const auto key = key_of(frame); entries.empty() || key != key_of(previous)) {
+            const auto [name, tier, line, file] = key;
+            entries.push_back({std::string(name), profile.function_of(frame).kind, tier, false,
+                               file.empty() ? 0 : profile.frames[frame].file, line});
         }
+        previous = frame;
         entries.back().is_target |= targets[profile.frames[frame].function];
         entry_of_frame[frame] = entries.size() - 1;
     }
@@ -61,18 +69,58 @@ struct MergedStacks {
     std::vector<uint64_t> calls;  // empty unless it is a trace
 };
 
-MergedStacks merge_stacks(const profile::Profile& profile, profile::Metric metric,
-                          const std::vector<Index>& entry_of_frame, bool fold_repeats) {
+// A profile's stacks, with their ends cut as a Leaf says.
+class CutStacks {
+public:
+    CutStacks(const profile::Profile& profile, Leaf leaf)
+        : profile_(profile), keeps_types_(leaf == Leaf::without_helpers) {
+        if (leaf != Leaf::as_recorded)
+            ends_ = keeps_types_ ? stacks_without_helpers(profile) : stacks_to_sites(profile);
+    }
+
+    Index end_of(Index stack) const { return ends_.empty() || is_kept_type(stack) ? stack : ends_[stack]; }
+    Index parent_of(Index stack) const {
+        const Index parent = profile_.stacks[stack].parent;
+        return is_kept_type(stack) ? ends_[parent] : parent;
+    }
+
+private:
+    bool is_kept_type(Index stack) const {
+        return keeps_types_ && stack != empty_stack &&
+               profile_.function_of(profile_.stacks[stack].frame).kind == FrameKind::type;
+    }
+
+    const profile::Profile& profile_;
+    const bool keeps_types_;
+    std::vector<Index> ends_;
+};
+
+// Nearly every addition misses the cache. In a loop of their own, the misses overlap.
+std::vector<uint64_t> sums_by_stack(const profile::Profile& profile, profile::Metric metric, const CutStacks& cut) {
     const auto& samples = profile.samples();
-    std::vector<uint64_t> selves(profile.stacks.size());
-    for (size_t i = 0; i < samples.size(); ++i) selves[samples[i].stack] += profile.value(metric, i);
+    std::vector<uint64_t> sums(profile.stacks.size());
+    std::array<std::pair<Index, uint64_t>, 256> batch;
+    for (size_t first = 0; first < samples.size(); first += batch.size()) {
+        const size_t count = std::min(batch.size(), samples.size() - first);
+        for (size_t i = 0; i < count; ++i)
+            batch[i] = {cut.end_of(samples[first + i].stack), profile.value(metric, first + i)};
+        for (size_t i = 0; i < count; ++i) sums[batch[i].first] += batch[i].second;
+    }
+    return sums;
+}
+
+MergedStacks merge_stacks(const profile::Profile& profile, profile::Metric metric,
+                          const std::vector<Index>& entry_of_frame, const Merging& merging) {
+    const bool fold_repeats = merging.grouping != Grouping::method;
+    const CutStacks cut(profile, merging.leaf);
+    const auto& samples = profile.samples();
+    const std::vector<uint64_t> selves = sums_by_stack(profile, metric, cut);
     std::vector<uint64_t> calls(profile.has(profile::Metric::calls) ? selves.size() : 0);
     for (size_t i = 0; !calls.empty() && i < samples.size(); ++i)
         calls[samples[i].stack] += profile.value(profile::Metric::calls, i);
     std::vector<bool> used(selves.size());
     for (size_t i = used.size() - 1; i != empty_stack; --i) {
-        if (used[i] || selves[i] != 0 || (!calls.empty() && calls[i] != 0))
-            used[i] = used[profile.stacks[i].parent] = true;
+        if (used[i] || selves[i] != 0 || (!calls.empty() && calls[i] != 0)) used[i] = used[cut.parent_of(i)] = true;
     }
 
     MergedStacks merged;
@@ -80,7 +128,7 @@ MergedStacks merge_stacks(const profile::Profile& profile, profile::Metric metri
     std::vector<Index> merged_of(used.size(), empty_stack);
     for (size_t i = 1; i < used.size(); ++i) {
         if (!used[i]) continue;
-        const Stack stack{merged_of[profile.stacks[i].parent], entry_of_frame[profile.stacks[i].frame]};
+        const Stack stack{merged_of[cut.parent_of(i)], entry_of_frame[profile.stacks[i].frame]};
         const bool repeats = stack.parent != empty_stack && merged.stacks[stack.parent].frame == stack.frame;
         merged_of[i] = fold_repeats && repeats ? stack.parent : index.find_or_add(stack);
     }
@@ -129,10 +177,16 @@ void lay_out_depth_first(const MergedStacks& merged, CallTree& tree) {
 
 }  // namespace
 
+Leaf leaf_for_trees(profile::Metric metric) {
+    return has_type_leaves(metric) || metric == profile::Metric::lock ? Leaf::without_helpers : Leaf::as_recorded;
+}
+
+Leaf leaf_for_lists(profile::Metric metric) { return is_charged_to_sites(metric) ? Leaf::site : Leaf::as_recorded; }
+
 CallTree call_tree(const profile::Profile& profile, profile::Metric metric, const Merging& merging) {
     CallTree tree;
     const std::vector<Index> entry_of_frame = merge_frames(profile, merging, tree.entries);
-    lay_out_depth_first(merge_stacks(profile, metric, entry_of_frame, merging.grouping != Grouping::method), tree);
+    lay_out_depth_first(merge_stacks(profile, metric, entry_of_frame, merging), tree);
     return tree;
 }
 

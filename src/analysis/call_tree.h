@@ -14,11 +14,23 @@ using profile::Index;
 
 enum class Grouping { method, type, name_space, assembly };
 
+// Where a stack ends. See own_code.h.
+enum class Leaf {
+    as_recorded,
+    without_helpers,  // a type stays, right under the method that allocates or throws it
+    site,
+};
+// For a view that shows whole stacks, and for one that shows where they end.
+Leaf leaf_for_trees(profile::Metric metric);
+Leaf leaf_for_lists(profile::Metric metric);
+
 // Which frames count as the same.
 struct Merging {
     Grouping grouping = Grouping::method;
     bool tiers_apart = false;
     std::optional<std::string> target;  // a glob. Methods that match it stay out of their groups
+    Leaf leaf = Leaf::as_recorded;
+    bool lines_apart = false;  // then a method is one, whether or not it is inlined
 };
 
 // A method, or a group of them.
@@ -27,6 +39,8 @@ struct Entry {
     profile::FrameKind kind = profile::FrameKind::unknown;
     profile::Tier tier = profile::Tier::none;  // only with Merging::tiers_apart
     bool is_target = false;
+    Index file = 0;  // only with Merging::lines_apart
+    uint32_t line = 0;
 };
 
 struct Node {

@@ -22,7 +22,8 @@ struct Change {
 
 struct Difference {
     Change total;
-    // Each method with a value on either side. Changes beyond noise come first, and then the larger.
+    // Each method with a value on either side; for a metric that is charged to sites, each of those and each type.
+    // Changes beyond noise come first, and then the larger.
     std::vector<Change> methods;
 };
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/own_code.h"
+
 namespace clrscope::analysis {
 
 std::vector<BusyThread> busy_threads(const profile::Profile& profile, profile::Metric metric) {
@@ -15,9 +17,13 @@ std::vector<BusyThread> busy_threads(const profile::Profile& profile, profile::M
         thread.thread = index;
         thread.total += profile.value(metric, i);
         thread.calls += profile.value(profile::Metric::calls, i);
+        thread.blocked_ns += profile.value(profile::Metric::blocked, i);
+        if (profile.value(profile::Metric::samples, i) == 0) continue;
         thread.tally.add(profile.value(profile::Metric::user, i), profile.value(profile::Metric::kernel, i));
     }
-    std::erase_if(threads, [](const BusyThread& thread) { return thread.tally.samples == 0; });
+    std::erase_if(threads, [metric](const BusyThread& thread) {
+        return is_charged_to_sites(metric) ? thread.total == 0 : thread.tally.samples == 0;
+    });
     std::ranges::sort(threads, [](const BusyThread& a, const BusyThread& b) {
         return std::tie(b.total, a.thread) < std::tie(a.total, b.thread);
     });

@@ -19,12 +19,18 @@ tl::unexpected<Failure> cannot_write(const std::string& path, int error) {
         return fail("cannot write " + path + ": the disk is full (" + system_reason(error) + ")",
                     "Free some space, or choose another disk with -o.");
     }
+    if (error == EMLINK) return fail(planted_output(path));
     return fail("cannot write " + path + ": " + system_reason(error),
                 error == ENOENT ? "Create its folder, or choose another place with -o."
                                 : "Choose a file that you can write with -o.");
 }
 
 }  // namespace
+
+Failure planted_output(const std::string& path) {
+    return {"cannot write " + path + ": it is another user's link or pipe, which root does not follow",
+            "Choose a folder of your own with -o."};
+}
 
 std::string hex_of(Bytes bytes) {
     constexpr std::string_view digits = "0123456789abcdef";

@@ -21,7 +21,8 @@ struct Listener {
 };
 
 // On failure these three return nothing and leave the reason in errno. A name that starts with '@' is in Linux's
-// abstract namespace, or a named pipe's, and leaves nothing behind when its process is killed.
+// abstract namespace, or a named pipe's, and leaves nothing behind when its process is killed. Any other is a
+// file that only its owner can call.
 Listener listen_at(const std::string& name);
 Descriptor connect_to(const std::string& name);
 Descriptor accept_from(const Listener& listener);

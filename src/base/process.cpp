@@ -47,6 +47,11 @@ std::string program_name(const std::vector<std::string>& command_line) {
     return at < command_line.size() ? assembly_name(command_line[at]).value_or(executable) : executable;
 }
 
+std::string value_in(const std::vector<std::string>& environment, const std::string& name) {
+    const auto found = std::ranges::find_if(environment, [&](auto& entry) { return entry.starts_with(name + "="); });
+    return found == environment.end() ? "" : found->substr(name.size() + 1);
+}
+
 std::vector<std::string> split(std::string_view text, char separator) {
     std::vector<std::string> parts;
     while (!text.empty()) {

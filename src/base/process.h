@@ -25,6 +25,10 @@ std::chrono::milliseconds age_of(Pid pid);
 // A process that has exited is not, even while its parent has yet to collect it.
 bool is_running(Pid pid);
 std::string thread_name_of(Pid pid, Pid thread);
+// Whether it numbers processes and threads for itself, as in a container, and the id by which one of those knows
+// itself.
+bool has_own_ids(Pid pid);
+Pid own_id_of(Pid pid);
 
 // Of this process, or the calling thread.
 uint32_t usable_processors();
@@ -43,6 +47,9 @@ std::tm local_time(std::time_t time);
 std::string program_name(const std::vector<std::string>& command_line);
 bool is_mono_executable(std::string_view path);
 bool is_in_dotnet_sdk(std::string_view path);
+
+// Of the variable `name`. Empty if it is not set.
+std::string value_in(const std::vector<std::string>& environment, const std::string& name);
 
 // Empty parts are kept, except after a last separator.
 std::vector<std::string> split(std::string_view text, char separator);

@@ -10,8 +10,13 @@ namespace clrscope {
 // Without opening it, as a pipe would make that wait.
 bool may_read(const std::string& path);
 
+// This process is root's, and that is another user's link or pipe.
+bool is_planted(const std::string& path);
+Failure planted_output(const std::string& path);
+
 // No child program inherits what these open.
 Descriptor open_to_read(const std::string& path);
+// Root gets EMLINK for another user's link or pipe.
 Descriptor open_to_write(const std::string& path);
 // Fails with EEXIST if there is such a file.
 Descriptor create_file(const std::string& path, OutputFile::Readers readers);

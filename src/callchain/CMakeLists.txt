@@ -10,4 +10,4 @@ clrscope_component(callchain
         references.cpp
         resolve.cpp
         write.cpp
-    USES clrscope_formats clrscope_metadata fmt::fmt-header-only nlohmann_json::nlohmann_json)
+    USES clrscope_formats clrscope_metadata clrscope_compiled_fmt nlohmann_json::nlohmann_json)

@@ -59,7 +59,8 @@ bool can_follow_assembly(const std::string& method) {
 }
 
 std::string exported_name(const profile::Function& function, const Homes& homes) {
-    if (!is_declared(function)) return {};
+    // An inlined method makes no call and takes none: its callees are its caller's.
+    if (!is_declared(function) || function.is_inlined) return {};
     MethodName name{.type = declaring_type(function), .method = function.declaration.method};
     for (const std::string& argument : function.declaration.type_arguments) {
         name.type.arguments.push_back(recorded_argument(argument));

@@ -16,7 +16,7 @@ struct Closed {};
 struct Records {
     Bytes bytes;
 };
-using Received = std::variant<NothingYet, Closed, Records, Hello, Start, Stop, Failed>;
+using Received = std::variant<NothingYet, Closed, Records, Hello, Start, Stop, Failed, NextPeriod, Renew>;
 
 class Channel {
 public:

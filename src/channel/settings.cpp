@@ -16,12 +16,15 @@ namespace {
 template <class Member>
 using Variable = std::pair<const char*, Member SettingsText::*>;
 
-constexpr std::array<Variable<std::string>, 5> text_variables{{{"CLRSCOPE_RATE", &SettingsText::rate},
+constexpr std::array<Variable<std::string>, 6> text_variables{{{"CLRSCOPE_EVENTS", &SettingsText::events},
+                                                               {"CLRSCOPE_RATE", &SettingsText::rate},
                                                                {"CLRSCOPE_CLOCK", &SettingsText::clock},
                                                                {"CLRSCOPE_DELAY", &SettingsText::delay},
                                                                {"CLRSCOPE_DURATION", &SettingsText::duration},
                                                                {"CLRSCOPE_MAX_PATHS", &SettingsText::most_paths}}};
-constexpr std::array<Variable<bool>, 3> switch_variables{{{"CLRSCOPE_TRACE", &SettingsText::is_trace},
+constexpr std::array<Variable<bool>, 5> switch_variables{{{"CLRSCOPE_ASYNC", &SettingsText::is_async},
+                                                          {"CLRSCOPE_FULL_GC", &SettingsText::ends_with_full_gc},
+                                                          {"CLRSCOPE_TRACE", &SettingsText::is_trace},
                                                           {"CLRSCOPE_SMALL", &SettingsText::small},
                                                           {"CLRSCOPE_COUNT_ONLY", &SettingsText::count_only}}};
 constexpr std::array<Variable<std::vector<std::string>>, 2> list_variables{
@@ -53,6 +56,29 @@ Expected<> parse_clock(const std::string& text, ClockChoice& clock) {
     return fail_usage("'" + text + "' is not a clock", "Choose auto, perf or timer.");
 }
 
+Expected<> parse_events(const std::string& text, recording::Events& events) {
+    using enum recording::Events;
+    constexpr std::array<std::pair<std::string_view, recording::Events>, 7> choices{
+        {{"cpu", cpu},
+         {"wall", wall},
+         {"alloc", alloc},
+         {"heap", heap},
+         {"exception", exception},
+         {"lock", lock},
+         {"all", cpu | wall | alloc | heap | exception | lock}}};
+    if (text.empty()) return {};
+    events = none;
+    for (const std::string& name : split(text, ',')) {
+        const auto choice = std::ranges::find_if(choices, [&](const auto& each) { return each.first == name; });
+        if (choice == choices.end()) {
+            return fail_usage("'" + name + "' is not an event",
+                              "Give -e any of cpu,wall,alloc,heap,exception,lock with commas between, or all.");
+        }
+        events = events | choice->second;
+    }
+    return {};
+}
+
 Expected<> parse_time(const std::string& text, uint64_t& ns) {
     if (text.empty()) return {};
     return parse_duration(text).map([&](std::chrono::nanoseconds time) { ns = time.count(); });
@@ -78,14 +104,17 @@ std::string local_time_stamp() {
 }  // namespace
 
 Expected<Settings> parse_settings(const SettingsText& text) {
-    Settings settings;
-    for (const auto& parsed : {parse_rate(text.rate, settings.rate_hz), parse_clock(text.clock, settings.clock),
-                               parse_time(text.delay, settings.delay_ns),
+    Settings settings{.is_async = text.is_async, .ends_with_full_gc = text.ends_with_full_gc};
+    for (const auto& parsed : {parse_events(text.events, settings.events), parse_rate(text.rate, settings.rate_hz),
+                               parse_clock(text.clock, settings.clock), parse_time(text.delay, settings.delay_ns),
                                parse_time(text.duration, settings.duration_ns), parse_trace(text, settings.trace)}) {
         if (!parsed) return fail(parsed.error());
     }
     if (!text.duration.empty() && settings.duration_ns == 0) {
         return fail_usage("a recording cannot last for no time", "Leave the duration out to record until the end.");
+    }
+    if (settings.ends_with_full_gc && !settings.wants(recording::Events::heap)) {
+        return fail_usage("--full-gc serves only the heap event", "Add heap to -e, or leave --full-gc out.");
     }
     return settings;
 }

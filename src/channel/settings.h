@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/failure.h"
+#include "recording/events.h"
 
 namespace clrscope::channel {
 
@@ -49,6 +50,17 @@ struct WatchSettings {
     }
 };
 
+constexpr uint64_t shortest_period_ns = 100'000'000;
+
+struct PeriodSettings {
+    uint64_t length_ns = 0;
+    uint64_t passed_ns = 0;  // since period 0 began, when this process's recording begins
+    // So many new stacks, or new frames, make the agent start its numbering again.
+    uint32_t most_definitions = 90'000;
+
+    auto fields() { return std::tie(length_ns, passed_ns, most_definitions); }
+};
+
 struct Settings {
     uint32_t rate_hz = 1000;
     ClockChoice clock = ClockChoice::automatic;
@@ -56,9 +68,17 @@ struct Settings {
     uint64_t duration_ns = 0;            // 0: until told to stop
     std::optional<TraceSettings> trace;  // in place of sampling
     std::optional<WatchSettings> watch;  // in place of both
+    recording::Events events = recording::Events::cpu;
+    bool is_async = false;
+    bool ends_with_full_gc = false;
+    std::optional<PeriodSettings> periods;  // for a continuous recording
 
+    bool wants(recording::Events any) const { return has_any(events, any); }
     bool needs_probes() const { return trace || watch; }
-    auto fields() { return std::tie(rate_hz, clock, delay_ns, duration_ns, trace, watch); }
+    auto fields() {
+        return std::tie(rate_hz, clock, delay_ns, duration_ns, trace, watch, events, is_async, ends_with_full_gc,
+                        periods);
+    }
 };
 
 // As users write them. An empty one has its default.
@@ -73,6 +93,9 @@ struct SettingsText {
     bool small = false;
     bool count_only = false;
     std::string most_paths;
+    std::string events;
+    bool is_async = false;
+    bool ends_with_full_gc = false;
 };
 
 Expected<Settings> parse_settings(const SettingsText& text);

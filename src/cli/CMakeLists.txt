@@ -12,18 +12,22 @@ clrscope_component(cli
         choice_words.cpp
         diff_text.cpp
         exporting.cpp
+        following.cpp
         info.cpp
         json.cpp
         layout.cpp
         live_top.cpp
         loading_bar.cpp
+        metric_words.cpp
         notes.cpp
         progress.cpp
-        quantities.cpp
         record_output.cpp
         report.cpp
         report_json.cpp
+        report_lines.cpp
         report_text.cpp
+        report_totals.cpp
+        runtime_facts.cpp
         scalar_text.cpp
         selection.cpp
         summary.cpp
@@ -35,11 +39,13 @@ clrscope_component(cli
         ${for_platform}
     USES
         clrscope_formats
+        clrscope_push
+        clrscope_periods
         clrscope_target
         clrscope_viewer
         clrscope_callchain
         ${CURSES_LIBRARIES}
-        fmt::fmt-header-only
+        clrscope_compiled_fmt
         nlohmann_json::nlohmann_json
 )
 
@@ -48,17 +54,25 @@ set_source_files_properties(linux/screen.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 
 add_executable(clrscope
     callchain_command.cpp
+    completion.cpp
+    completion_command.cpp
     env_command.cpp
     export_command.cpp
     diff_command.cpp
     info_command.cpp
     main.cpp
+    manual_command.cpp
+    period_options.cpp
+    period_output.cpp
     ps_command.cpp
+    push_options.cpp
     record_command.cpp
+    record_periods.cpp
     recording_options.cpp
     report_command.cpp
     run_command.cpp
     selection_options.cpp
+    subject.cpp
     target_options.cpp
     top_command.cpp
     watch_command.cpp
@@ -75,4 +89,7 @@ if(WIN32)
 endif()
 add_dependencies(clrscope agents)
 set_target_properties(clrscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Each batch would compile CLI11 again.
+set_target_properties(clrscope PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 install(TARGETS clrscope RUNTIME DESTINATION bin)
+include(${PROJECT_SOURCE_DIR}/cmake/shell_files.cmake)

@@ -33,5 +33,8 @@ Command add_export_command(CLI::App& app);
 Command add_info_command(CLI::App& app);
 Command add_callchain_command(CLI::App& app);
 Command add_run_command(CLI::App& app);
+Command add_completion_command(CLI::App& app);
+Command add_complete_command(CLI::App& app);
+Command add_manual_command(CLI::App& app);
 
 }  // namespace clrscope::cli

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "analysis/own_code.h"
 #include "cli/command.h"
 #include "cli/diff_text.h"
 #include "cli/exporting.h"
@@ -45,16 +46,24 @@ Expected<> check_gate(const Comparison& comparison, double percent) {
     // A filter's typing error, or a recording that failed, must not pass for good news.
     for (const Selection* const side : {&comparison.before, &comparison.after}) {
         if (side->total != 0) continue;
+        // That nothing was thrown, waited for or kept is a result, in a recording that came to its end.
+        const bool can_be_none = analysis::is_charged_to_sites(side->metric) && side->metric != profile::Metric::wall;
+        if (can_be_none && side->unfiltered_total == 0 && side->misses.empty() && !side->profile.processes.empty() &&
+            std::ranges::all_of(side->profile.processes, &profile::Process::ended))
+            continue;
         return fail("--fail-above has nothing to compare in " + side->profile.sources[0].path,
                     "Check the filters, and that the recording has samples.");
     }
     const auto grown = comparison.grown_above(percent);
     if (grown.empty()) return {};
     const std::string others = grown.size() == 1 ? "" : fmt::format(", as did {} more", grown.size() - 1);
+    const profile::Metric metric = comparison.after.metric;
+    const std::string by =
+        metric == comparison.after.profile.metrics().front() ? "" : " --by " + std::string(name_of(metric));
     return fail(fmt::format("{} grew by over {}% of the old total ({}){}", grown[0].name, percent,
                             comparison.share_text(grown[0]), others),
                 "See what calls it with: clrscope report " + shell_quoted(comparison.after.profile.sources[0].path) +
-                    " --callers " + shell_quoted(grown[0].name));
+                    by + " --callers " + shell_quoted(grown[0].name));
 }
 
 Expected<> compare(const DiffOptions& options, const Comparison& comparison) {

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/own_code.h"
 #include "cli/json.h"
 #include "cli/layout.h"
+#include "cli/metric_words.h"
 #include "cli/quantities.h"
 
 namespace clrscope::cli {
@@ -19,8 +21,8 @@ using analysis::Change;
 std::optional<int64_t> attached_duration(const Selection& selection) {
     int64_t sum = 0;
     for (const profile::Process& process : selection.profile.processes) {
-        if (!process.identity.attached) return std::nullopt;
-        sum += std::min(process.duration_ns, selection.to_ns.value_or(INT64_MAX));
+        if (!process.identity.attached && !process.period) return std::nullopt;
+        sum += std::min(process.duration_ns, selection.period.to_ns);
     }
     return sum == 0 ? std::nullopt : std::optional(sum);
 }
@@ -32,27 +34,37 @@ std::vector<Change> changes_that(bool grew, const Comparison& comparison) {
     return changes;
 }
 
-std::string amount_text(const Change& change, profile::Unit unit) {
+std::string change_text(const Change& change, profile::Unit unit) {
     return (change.size() == 0 ? "" : change.grew() ? "+" : "-") + value_text(change.size(), unit);
+}
+
+std::string meaning_of_values(profile::Metric metric) {
+    if (!analysis::is_charged_to_sites(metric)) return "Values are each method's own";
+    return std::string("Values are charged to the program's nearest method") +
+           (analysis::has_type_leaves(metric) ? " and again to the [type]" : "");
 }
 
 std::string changes_table(const Comparison& comparison, bool grew, size_t top, const Terminal& terminal) {
     const profile::Unit unit = unit_of(comparison.before.metric);
-    const bool is_calls = comparison.before.metric == profile::Metric::calls;
     const std::vector<Change> changes = changes_that(grew, comparison);
     if (changes.empty()) return "";
-    Table table({"Change", "", "Old", "New", ""}, is_calls ? (grew ? "Called more" : "Called less")
-                                                  : grew   ? "Slower"
-                                                           : "Faster");
+    const MetricWords words = words_for(comparison.before.metric);
+    Table table({"Change", "", "Old", "New", ""}, std::string(grew ? words.more : words.less));
     const size_t shown = top == 0 ? changes.size() : std::min(top, changes.size());
     for (const Change& change : std::span(changes).first(shown)) {
-        table.add({{comparison.share_text(change), amount_text(change, unit), value_text(change.before, unit),
+        table.add({{comparison.share_text(change), change_text(change, unit), value_text(change.before, unit),
                     value_text(change.after, unit), change.is_noise() ? "~" : ""},
                    change.name,
                    change.is_noise() ? Style::dim : Style::plain});
     }
     const std::string more = count_text(changes.size() - shown) + " more; --top 0 shows all.\n";
     return "\n" + table.text(terminal) + (shown == changes.size() ? "" : terminal.paint(Style::dim, more));
+}
+
+// A folder of periods is many.
+std::string files_text(const profile::Profile& profile) {
+    const size_t more = profile.sources.size() - 1;
+    return profile.sources.front().path + (more == 0 ? "" : " and " + count_text(more) + " more");
 }
 
 }  // namespace
@@ -88,8 +100,8 @@ std::string Comparison::share_text(const Change& change) const {
 std::string diff_text(const Comparison& comparison, size_t top, const Terminal& terminal) {
     const Change& total = comparison.difference.total;
     const profile::Metric metric = comparison.before.metric;
-    std::string text = paragraph(terminal, comparison.before.profile.sources.front().path, "Old: ", Style::bold) +
-                       paragraph(terminal, comparison.after.profile.sources.front().path, "New: ", Style::bold);
+    std::string text = paragraph(terminal, files_text(comparison.before.profile), "Old: ", Style::bold) +
+                       paragraph(terminal, files_text(comparison.after.profile), "New: ", Style::bold);
     const std::string change =
         total.size() == 0 ? "no change" : comparison.share_text(total) + (total.is_noise() ? ", within noise" : "");
     text += paragraph(terminal, fmt::format("In all, by {}: from {} to {}, {}.", name_of(metric),
@@ -103,7 +115,7 @@ std::string diff_text(const Comparison& comparison, size_t top, const Terminal& 
     const bool has_noise = std::ranges::any_of(comparison.difference.methods,
                                                [](const Change& each) { return each.size() != 0 && each.is_noise(); });
     return text + tables + "\n" +
-           paragraph(terminal, std::string("Values are each method's own, and percentages are of the old total.") +
+           paragraph(terminal, meaning_of_values(metric) + ", and percentages are of the old total." +
                                    (has_noise ? " ~ marks a change that is within sampling noise." : ""));
 }
 

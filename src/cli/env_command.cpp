@@ -18,6 +18,7 @@ struct EnvOptions {
     std::string output{channel::default_output_pattern};
     bool as_exports = false;
     bool is_for_mono = false;
+    bool is_guest = false;
     RecordingOptions recording;
 };
 
@@ -36,9 +37,10 @@ Expected<target::Variables> recording_variables(const EnvOptions& options) {
     }
     const auto settings = channel::variables_for(options.recording.text);
     if (!settings) return fail(settings.error());
-    const auto loading = options.is_for_mono
-                             ? target::mono_variables(target::mono_agent, options.recording.text.is_trace)
-                             : target::agent_variables(target::platform_of(0));
+    const auto loading =
+        options.is_for_mono
+            ? target::mono_variables(target::mono_agent, options.recording.text.is_trace)
+            : target::agent_variables(target::platform_of(0), !options.recording.text.is_trace, options.is_guest);
     return loading.map([&](target::Variables variables) {
         // Absolute, as the program may run in another folder.
         variables.emplace_back(channel::variable::output,
@@ -77,7 +79,9 @@ Command add_env_command(CLI::App& app) {
     const auto record = std::make_shared<EnvOptions>(), trace = std::make_shared<EnvOptions>();
     CLI::App& env = *app.add_subcommand("env", "Print the variables that make a program record itself");
     env.footer(env_examples)->require_subcommand(0, 1);
-    record->recording.add_for_sampling(add_mode(env, "record", "For samples of the CPU", *record));
+    CLI::App& sampling = add_mode(env, "record", "For samples of the CPU", *record);
+    sampling.add_flag("--beside", record->is_guest, "For a program that has another profiler")->excludes("--mono");
+    record->recording.add_for_sampling(sampling);
     trace->recording.add_for_tracing(add_mode(env, "trace", "For exact call trees", *trace));
     env.allow_extras();  // last, or the modes would inherit it
     return {&env, [&env, record, trace](const Arguments&) -> Expected<int> {

@@ -1,6 +1,7 @@
 // Writes a selection in an export format.
 #include "cli/exporting.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 
@@ -52,6 +53,20 @@ Expected<> write_pprof(const Selection& selection, const std::string& output) {
             [&](const std::string& bytes) { return output == "-" ? write_output(bytes) : write_file(output, bytes); });
 }
 
+viewer::PageOptions page_options(const Selection& selection) {
+    viewer::PageOptions options{.notes = export_notes(selection), .period = selection.period};
+    for (analysis::Finding& finding : selection.findings()) {
+        // A page gets passed around, so it holds no program's command line.
+        std::vector<std::string>& words = finding.command;
+        if (const auto dashes = std::ranges::find(words, "--"); dashes != words.end()) {
+            words.erase(dashes + 1, words.end());
+            words.emplace_back("COMMAND");
+        }
+        options.findings.push_back({finding.title, finding.text, shell_command(words), finding.metric, finding.method});
+    }
+    return options;
+}
+
 }  // namespace
 
 Expected<> check_input_survives(const std::string& input, const std::string& output) {
@@ -65,18 +80,19 @@ Expected<> write_export(const Selection& selection, formats::Format format, cons
     if (format == formats::Format::hot) {
         if (output == "-") return fail_usage("the hot format is a folder, not a stream", "Name a folder with -o.");
         return check_inputs_survive(profile, formats::hot_files(output)).and_then([&] {
-            return formats::write_hot(profile, output);
+            return formats::write_hot(profile, selection.metric, output);
         });
     }
     if (format == formats::Format::pprof) return write_pprof(selection, output);
     auto lines = open_lines(profile, output);
     if (!lines) return fail(lines.error());
     if (format == formats::Format::html)
-        return viewer::write_page(profile, selection.metric, std::move(*lines), export_notes(selection));
+        return viewer::write_page(profile, selection.metric, std::move(*lines), page_options(selection));
+    if (format == formats::Format::chromium)
+        return formats::write_chromium(profile, selection.metric, std::move(*lines), selection.period);
     const std::map<formats::Format, decltype(&formats::write_folded)> writers{
         {formats::Format::folded, formats::write_folded},
         {formats::Format::speedscope, formats::write_speedscope},
-        {formats::Format::chromium, formats::write_chromium},
         {formats::Format::callchain, callchain::write_export},
     };
     return writers.at(format)(profile, selection.metric, std::move(*lines));

@@ -8,8 +8,8 @@
 
 namespace clrscope::cli {
 
-// `profile` holds one recording.
-std::string info_text(const profile::Profile& profile, const Terminal& terminal);
-std::string info_json(const profile::Profile& profile);
+// `profile` holds the recording at `path`, or the periods in that folder.
+std::string info_text(const profile::Profile& profile, const std::string& path, const Terminal& terminal);
+std::string info_json(const profile::Profile& profile, const std::string& path);
 
 }  // namespace clrscope::cli

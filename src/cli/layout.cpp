@@ -10,6 +10,14 @@ namespace {
 constexpr size_t column_gap = 2;
 constexpr size_t narrowest_name = 12;
 
+// What follows a row's name, when the two have `room` together.
+std::string fitted_ending(const Table::Row& row, size_t room) {
+    std::string place = harmless(row.place);
+    if (columns_of(place) + 2 * narrowest_name > room) return {};
+    const size_t taken = columns_of(place) + columns_of(harmless(without_parameters(row.name)) + "(…)");
+    return taken + narrowest_name > room ? place : place + shortened(harmless(row.detail), room - taken);
+}
+
 }  // namespace
 
 Table::Table(std::vector<std::string> figure_headings, std::string name_heading)
@@ -32,15 +40,22 @@ std::string Table::text(const Terminal& terminal) const {
             const std::string figure = harmless(row.figures[i]);
             figures.append(widths[i] - columns_of(figure), ' ').append(figure).append(column_gap, ' ');
         }
-        std::string name = harmless(row.name);
+        std::string name = harmless(row.name), after = harmless(row.place + row.detail);
         if (terminal.is_interactive()) {
             const size_t taken = columns_of(figures) + columns_of(row.lead);
-            name = fitted_name(name, std::max(terminal.width, taken + narrowest_name) - taken);
+            const size_t room = std::max(terminal.width, taken + narrowest_name) - taken;
+            after = fitted_ending(row, room);
+            name = fitted_name(name, room - columns_of(after));
         }
         text += terminal.paint(&row == rows_.data() ? Style::bold : Style::plain, figures);
-        text += terminal.paint(Style::dim, row.lead) + terminal.paint(row.style, name) + "\n";
+        text += terminal.paint(Style::dim, row.lead) + terminal.paint(row.style, name) +
+                terminal.paint(Style::dim, after) + "\n";
     }
     return text;
+}
+
+std::string without_parameters(const std::string& managed_name) {
+    return managed_name.substr(0, managed_name.find('(', 1));
 }
 
 std::string fitted_name(const std::string& name, size_t columns) {

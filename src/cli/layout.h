@@ -18,6 +18,8 @@ public:
         std::string name;
         Style style = Style::plain;  // of the name
         std::string lead;            // goes before the name, and is never shortened
+        std::string place;           // goes after the name, and stays while the name has some room
+        std::string detail;          // goes last, and gives way once the name has lost its parameters
     };
 
     Table(std::vector<std::string> figure_headings, std::string name_heading);
@@ -29,6 +31,8 @@ private:
     std::vector<Row> rows_;  // the headings first
 };
 
+// "Shop.Cart.Add" for "Shop.Cart.Add(int)".
+std::string without_parameters(const std::string& managed_name);
 // Drops the parameters first, and then the middle of what is left.
 std::string fitted_name(const std::string& name, size_t columns);
 

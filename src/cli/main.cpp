@@ -7,6 +7,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "push/credentials.h"
 
 namespace clrscope::cli {
 namespace {
@@ -40,6 +41,9 @@ std::vector<Command> add_commands(CLI::App& app) {
         add_info_command(app),
         add_callchain_command(app),
         add_run_command(app),
+        add_completion_command(app),
+        add_complete_command(app),
+        add_manual_command(app),
     };
     // clang-format on
 }
@@ -49,7 +53,7 @@ Failure usage_failure(const CLI::App& app, const CLI::ParseError& error) {
     for (auto level = app.get_subcommands(); !level.empty(); level = level[0]->get_subcommands())
         chosen += " " + level[0]->get_name();
     const auto unknown = app.remaining();
-    std::string cause = error.what();
+    std::string cause = push::without_url_credentials(error.what());
     cause[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(cause[0])));
     if (!chosen.empty()) return {cause, "See the options with: clrscope" + chosen + " --help", true};
     if (!unknown.empty()) cause = "'" + unknown[0] + "' is not a command";

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/own_code.h"
 #include "cli/choice_words.h"
 #include "cli/layout.h"
+#include "cli/metric_words.h"
 #include "cli/quantities.h"
 
 namespace clrscope::cli {
@@ -27,6 +29,14 @@ std::string short_list(const std::set<std::string>& names) {
     return list.empty() ? "none" : list;
 }
 
+// A thread's time since its last sample goes to its next, which may be in the next period.
+bool is_owed_across_periods(const profile::Process& process) {
+    constexpr uint64_t most_samples_owed = 20;
+    if (!process.period || !process.usage || !process.sampling) return false;
+    const uint64_t interval_ns = 1'000'000'000 / std::max(process.sampling->requested_hz, 1U);
+    return process.usage->program_cpu_ns < process.sampled_until_usage.cpu_ns() + most_samples_owed * interval_ns;
+}
+
 void add_process_notes(const profile::Profile& profile, const profile::Process& process, Notes& notes) {
     const std::string label = process_label(process);
     for (const recording::LossRecord& loss : process.losses) {
@@ -35,7 +45,8 @@ void add_process_notes(const profile::Profile& profile, const profile::Process& 
             continue;
         notes.push_back(fmt::format("{} lost {}: {}.", label, loss_amount_text(loss), loss.reason));
     }
-    if (process.sampled.samples != 0 && process.coverage().value_or(1) < least_quiet_coverage) {
+    if (process.sampled.samples != 0 && process.coverage().value_or(1) < least_quiet_coverage &&
+        !is_owed_across_periods(process)) {
         const uint64_t used = process.usage->program_cpu_ns;
         notes.push_back(fmt::format("The samples of {} cover only {} of the {} of CPU time that it used.", label,
                                     percent_text(process.sampled_until_usage.cpu_ns(), used), time_text(used)));
@@ -79,9 +90,14 @@ std::string emptiness_note(const Selection& selection) {
         return "No traced method was called. A call that is in progress when a trace starts keeps its code: trace for "
                "longer, or choose more with --small or --include.";
     }
-    if (!selection.had_samples) {
-        return "There are no samples. Only threads that use CPU are sampled: record for longer, or while the program "
-               "is busy.";
+    const bool is_event = analysis::is_charged_to_sites(selection.metric);
+    if (!selection.had_samples ||
+        (selection.unfiltered_total == 0 && (is_event || selection.metric == profile::Metric::cpu)))
+        return std::string(words_for(selection.metric).when_empty);
+    if (is_event) {
+        const bool has_all = std::ranges::all_of(profile.processes, &profile::Process::is_selected);
+        return fmt::format("Nothing of the metric '{}' passes the filters.{}", name_of(selection.metric),
+                           has_all ? "" : " Choose other processes with --all-processes or --process.");
     }
     if (!profile.samples().empty()) {
         return fmt::format("Every sample's value for the metric '{}' is 0.", name_of(selection.metric));

@@ -17,7 +17,7 @@ public:
     ProgressLine(const ProgressLine&) = delete;
     ~ProgressLine();
 
-    void update(const target::Progress& progress, uint64_t file_bytes);
+    void update(const target::Progress& progress, const std::string& written);
 
 private:
     Terminal terminal_ = Terminal::of_messages();
@@ -26,5 +26,9 @@ private:
     bool is_live_;
     bool is_shown_ = false;
 };
+
+// For what happens while a progress line may be showing.
+void tell_news(const std::string& text);
+void tell_failure(const Failure& failure);
 
 }  // namespace clrscope::cli

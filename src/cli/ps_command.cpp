@@ -1,5 +1,6 @@
 // `clrscope ps`: lists the running .NET programs.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -22,6 +23,7 @@ std::string processes_json(const std::vector<DotnetProcess>& processes) {
     Json list = Json::array();
     for (const DotnetProcess& process : processes) {
         list.push_back({{"pid", process.pid},
+                        {"own_pid", process.own_pid},
                         {"name", process.name},
                         {"runtime", runtime_keys.at(static_cast<size_t>(process.runtime))},
                         {"version", process.version.empty() ? Json() : Json(process.version)},
@@ -40,15 +42,20 @@ std::string processes_text(const std::vector<DotnetProcess>& processes, const Te
     const auto padded = [&](const std::string& name) {
         return name + std::string(name_width + 2 - columns_of(name), ' ');
     };
-    Table table({"PID", "User", "Runtime"}, padded("Name") + "Command");
+    const auto is_inside = [](const DotnetProcess& process) { return process.own_pid != process.pid; };
+    const bool has_containers = std::ranges::any_of(processes, is_inside);
+    const auto cells = [&](const std::string& pid, const std::string& own_pid, const std::string& user,
+                           const std::string& runtime) {
+        return has_containers ? std::vector{pid, own_pid, user, runtime} : std::vector{pid, user, runtime};
+    };
+    Table table(cells("PID", "Inside", "User", "Runtime"), padded("Name") + "Command");
     std::string obstacles;
     for (const DotnetProcess& process : processes) {
         const std::string runtime = runtime_titles.at(static_cast<size_t>(process.runtime)) +
                                     (process.version.empty() ? "" : " " + process.version);
-        table.add({{std::to_string(process.pid), process.user, runtime},
-                   shell_command(process.command_line),
-                   Style::plain,
-                   padded(harmless(process.name))});
+        table.add({cells(std::to_string(process.pid), is_inside(process) ? std::to_string(process.own_pid) : "",
+                         process.user, harmless(runtime)),
+                   shell_command(process.command_line), Style::plain, padded(harmless(process.name))});
         if (process.obstacle) obstacles += paragraph(terminal, process.obstacle->cause, "note: ", Style::yellow);
     }
     return table.text(terminal) + (obstacles.empty() ? "" : "\n") + obstacles;

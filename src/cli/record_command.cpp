@@ -6,12 +6,14 @@
 #include "base/path.h"
 #include "cli/choice_words.h"
 #include "cli/command.h"
+#include "cli/period_options.h"
 #include "cli/progress.h"
+#include "cli/quantities.h"
 #include "cli/record_output.h"
+#include "cli/record_periods.h"
 #include "cli/recording_options.h"
+#include "cli/subject.h"
 #include "cli/summary.h"
-#include "cli/target_options.h"
-#include "target/attach.h"
 #include "target/recorder.h"
 
 namespace clrscope::cli {
@@ -21,6 +23,7 @@ struct RecordOptions {
     TargetOptions target;
     std::string output;
     RecordingOptions recording;
+    PeriodOptions periods;
 
     target::Invocation invocation() const { return "clrscope " + target.command_name; }
 };
@@ -30,7 +33,9 @@ constexpr const char* record_examples = R"(Examples:
   clrscope record -- mono app.exe            The same on Mono
   clrscope record -- dotnet test             With all the .NET processes that it starts
   clrscope record -p 4312 -d 30s             A running program, for 30 seconds
-  clrscope record -n app -o app.clrscope     A running program by name, until Ctrl-C)";
+  clrscope record -p 4312 -d 30s -e all      With its waits, memory, exceptions and locks
+  clrscope record -n app -o app.clrscope     A running program by name, until Ctrl-C
+  clrscope record -n app --every 10s -o out  A file every 10 seconds, across restarts)";
 
 constexpr const char* trace_examples = R"(A GLOB is matched against Namespace.Type.Method, and * stands for any text.
 
@@ -52,7 +57,7 @@ Expected<> record_to_file(target::Session& session, target::Launch* launch, Reco
     {
         ProgressLine line(subject, settings, launch != nullptr);
         recorded = session.run(launch, [&](const target::Progress& progress) {
-            line.update(progress, output.writer().size());
+            line.update(progress, bytes_text(output.writer().size()));
             return true;
         });
     }
@@ -69,50 +74,31 @@ Expected<> record_to_file(target::Session& session, target::Launch* launch, Reco
     return fail("nothing was recorded: the command started no .NET process that loaded the agent", no_agent_cure);
 }
 
-Expected<int> record_running(const RecordOptions& options, const channel::Settings& settings) {
-    const auto pid = options.target.running_process();
-    if (!pid) return fail(pid.error());
-    const std::string program = program_name(command_line_of(*pid));
-    auto output = RecordOutput::open(options.output, program, *pid);
-    if (!output) return fail(output.error());
-
-    auto channel = target::attach_to(*pid, options.invocation());
-    if (!channel) return fail(channel.error());
-    target::Signals signals;
-    target::Session session(recorders_for(output->writer()), settings, signals);
-    session.add_agent(std::move(*channel));
-    return record_to_file(session, nullptr, *output, program + " (" + std::to_string(*pid) + ")", settings).map([] {
-        return 0;
-    });
-}
-
-Expected<int> record_launched(const RecordOptions& options, const channel::Settings& settings,
-                              const Arguments& command) {
-    target::Signals signals;
-    auto output = RecordOutput::open(options.output, program_name(command), 0);
-    if (!output) return fail(output.error());
-    auto launch =
-        target::recording_plan(options.invocation(), settings, command).and_then([&](const target::LaunchPlan& plan) {
-            return target::Launch::start(command, plan, signals);
+Expected<int> record_once(const RecordOptions& options, const channel::Settings& settings, const Arguments& command) {
+    RecordOutput output;
+    const auto prepare = [&](const std::string& program, Pid pid) {
+        return RecordOutput::open(options.output, program, pid).map([&](RecordOutput&& opened) {
+            output = std::move(opened);
         });
-    if (!launch) return fail(launch.error());
-
-    const auto recorded = output->name_after(launch->pid()).and_then([&] {
-        target::Session session(recorders_for(output->writer()), settings, signals);
-        return record_to_file(session, &*launch, *output, shell_command(command), settings);
-    });
-    launch->stop_listening();
-    if (!recorded) print_failure(recorded.error());
-    const int code = launch->wait_for_exit(signals);
-    return code == 0 && !recorded ? 1 : code;
+    };
+    const auto work = [&](Subject& subject) {
+        if (auto named = subject.launch ? output.name_after(subject.pid) : Expected<>(); !named) return named;
+        target::Session session = subject.start_session(recorders_for(output.writer()), settings);
+        return record_to_file(session, subject.launch, output, subject.title, settings);
+    };
+    return work_on_target(options.target, command, {options.invocation(), settings, prepare, work});
 }
 
 Expected<int> run_record(const RecordOptions& options, const Arguments& command) {
     if (const auto checked = options.target.check(command, options.invocation()); !checked)
         return fail(checked.error());
-    return options.recording.settings().and_then([&](const channel::Settings& settings) {
-        return command.empty() ? record_running(options, settings) : record_launched(options, settings, command);
-    });
+    auto settings = options.recording.settings();
+    if (!settings) return fail(settings.error());
+    if (settings->trace) return record_once(options, *settings, command);
+    auto plan = options.periods.plan(options.output, !options.recording.text.rate.empty(), *settings);
+    if (!plan) return fail(plan.error());
+    return *plan ? record_periods(options.target, command, *settings, std::move(**plan))
+                 : record_once(options, *settings, command);
 }
 
 Command add_recording_command(CLI::App& parser, void (RecordingOptions::*add_options)(CLI::App&)) {
@@ -123,13 +109,15 @@ Command add_recording_command(CLI::App& parser, void (RecordingOptions::*add_opt
                     "The recording, or an export beside it; NAME-PID-TIME.clrscope by default")
         ->type_name("FILE");
     (options->recording.*add_options)(parser);
+    if (!options->recording.text.is_trace) options->periods.add_to(parser);
     return {&parser, [options](const Arguments& after_dashes) { return run_record(*options, after_dashes); }};
 }
 
 }  // namespace
 
 Command add_record_command(CLI::App& app) {
-    CLI::App& parser = *app.add_subcommand("record", "Sample where a running or launched program uses the CPU");
+    CLI::App& parser =
+        *app.add_subcommand("record", "Record where a running or launched program works, waits and allocates");
     return add_recording_command(*parser.footer(record_examples), &RecordingOptions::add_for_sampling);
 }
 

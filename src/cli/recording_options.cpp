@@ -3,8 +3,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include "base/process.h"
-
 namespace clrscope::cli {
 namespace {
 
@@ -24,7 +22,12 @@ void add_globs(CLI::App& parser, const char* name, std::vector<std::string>& glo
 void RecordingOptions::add_for_sampling(CLI::App& parser) {
     add_times(parser, text);
     parser.add_option("--rate", text.rate, "Samples for each second of CPU time; 1000 by default")->type_name("HZ");
-    parser.add_option("-e,--events", events, "What to record: cpu")->type_name("EVENTS");
+    parser.add_option("-e,--events", text.events, "Any of cpu,wall,alloc,heap,exception,lock, or all; cpu by default")
+        ->type_name("EVENTS")
+        ->delimiter(',')
+        ->multi_option_policy(CLI::MultiOptionPolicy::Join);
+    parser.add_flag("--async", text.is_async, "Show work after an await under the methods that await it");
+    parser.add_flag("--full-gc", text.ends_with_full_gc, "End with a full collection, so heap counts no garbage");
     parser.add_option("--clock", text.clock, "auto, perf (even under a seccomp filter) or timer")->type_name("CLOCK");
 }
 
@@ -38,11 +41,6 @@ void RecordingOptions::add_for_tracing(CLI::App& parser) {
     parser.add_option("--max-paths", text.most_paths, "Call paths to keep apart; 1000000 by default")->type_name("N");
 }
 
-Expected<channel::Settings> RecordingOptions::settings() const {
-    for (const std::string& event : split(events, ',')) {
-        if (event != "cpu") return fail_usage("this version cannot record '" + event + "'", "It records: cpu");
-    }
-    return channel::parse_settings(text);
-}
+Expected<channel::Settings> RecordingOptions::settings() const { return channel::parse_settings(text); }
 
 }  // namespace clrscope::cli

@@ -10,7 +10,6 @@ namespace clrscope::cli {
 
 struct RecordingOptions {
     channel::SettingsText text;
-    std::string events = "cpu";
 
     void add_for_sampling(CLI::App& parser);
     void add_for_tracing(CLI::App& parser);

@@ -3,18 +3,15 @@
 
 #include <algorithm>
 
+#include "analysis/own_code.h"
+#include "cli/report_lines.h"
+
 namespace clrscope::cli {
 namespace {
 
 constexpr size_t usual_rows = 20;
 constexpr size_t usual_rows_of_a_part = 10;
-
-template <class Item>
-Top<Item> top_of(std::vector<Item> items, size_t limit) {
-    const size_t left_out = limit != 0 && items.size() > limit ? items.size() - limit : 0;
-    items.resize(items.size() - left_out);
-    return {std::move(items), left_out};
-}
+constexpr size_t steps_of_growth = 8;
 
 Top<analysis::Node> top_nodes(const analysis::CallTree& tree, std::optional<size_t> top) {
     const uint64_t one_percent = (tree.total + 99) / 100;
@@ -41,7 +38,9 @@ void add_matches(Report& report) {
 
 void add_tiers(const Selection& selection, Report& report) {
     const ReportRequest& request = report.request;
-    auto tree = analysis::call_tree(selection.profile, selection.metric, {request.grouping, true});
+    auto tree = analysis::call_tree(
+        selection.profile, selection.metric,
+        {.grouping = request.grouping, .tiers_apart = true, .leaf = analysis::leaf_for_lists(selection.metric)});
     for (analysis::TierShare& share : analysis::tier_shares(tree, request.order)) {
         auto methods = top_of(std::exchange(share.methods, {}), request.top.value_or(usual_rows_of_a_part));
         report.tiers.push_back({std::move(share), std::move(methods)});
@@ -49,8 +48,25 @@ void add_tiers(const Selection& selection, Report& report) {
     report.tier_entries = std::move(tree.entries);
 }
 
+void add_sites(const Selection& selection, Report& report) {
+    const std::optional<size_t> top = report.request.top;
+    std::vector<analysis::Site> sites = analysis::sites_of(selection.profile, selection.metric);
+    report.types = top_of(analysis::types_of(sites), top.value_or(usual_rows_of_a_part));
+    report.sites = top_of(std::move(sites), top.value_or(usual_rows));
+    if (selection.metric == profile::Metric::heap && selection.total != 0)
+        report.growth = analysis::heap_growth(selection.profile, selection.period, steps_of_growth);
+}
+
 Expected<> check_view_is_served(const profile::Profile& profile, const ReportRequest& request) {
     if (request.view == View::threads) return profile.require_recordings("--threads");
+    if (request.view == View::lines && request.grouping != analysis::Grouping::method)
+        return fail_usage("--lines cannot be grouped", "Leave out --group-by.");
+    if (request.view == View::lines) {
+        const auto trace = std::ranges::find_if(profile.sources, &profile::Source::is_trace);
+        if (trace == profile.sources.end()) return profile.require_recordings("--lines");
+        return fail("--lines needs samples, and " + trace->path + " is a trace",
+                    "A trace times whole methods. For their lines, use clrscope record.");
+    }
     if (request.view == View::tiers) return profile.require_samples("--tiers");
     if (request.grouping != analysis::Grouping::method) return profile.require_recordings("--group-by");
     return {};
@@ -63,12 +79,20 @@ Expected<Report> make_report(const Selection& selection, const ReportRequest& re
     Report report{.request = request,
                   .has_calls = selection.profile.has(profile::Metric::calls),
                   .notes = recording_notes(selection.profile),
-                  .misses = selection_notes(selection)};
+                  .misses = selection_notes(selection),
+                  .findings = selection.findings(),
+                  .runtime_work = analysis::runtime_work(selection.profile, selection.period)};
     // Before the main tree, so that two are never in memory at once.
     if (request.view == View::tiers) add_tiers(selection, report);
+    if (request.view == View::lines) add_lines(selection, report);
+    const bool is_plain = request.grouping == analysis::Grouping::method && request.order == analysis::Order::self;
+    report.lists_sites = request.view == View::methods && is_plain && analysis::is_charged_to_sites(selection.metric);
+    if (report.lists_sites) add_sites(selection, report);
 
     const bool has_target = request.view == View::callers || request.view == View::callees;
     analysis::Merging merging{request.grouping};
+    const bool ends_at_sites = request.view == View::methods && request.grouping != analysis::Grouping::method;
+    merging.leaf = (ends_at_sites ? analysis::leaf_for_lists : analysis::leaf_for_trees)(selection.metric);
     if (has_target) merging.target = request.glob;
     report.tree = analysis::call_tree(selection.profile, selection.metric, merging);
     const size_t rows = request.top.value_or(usual_rows);

@@ -6,8 +6,12 @@
 #include <vector>
 
 #include "analysis/call_tree.h"
+#include "analysis/findings.h"
+#include "analysis/heap_growth.h"
 #include "analysis/hot_methods.h"
 #include "analysis/neighbours.h"
+#include "analysis/runtime_work.h"
+#include "analysis/sites.h"
 #include "analysis/threads.h"
 #include "analysis/tiers.h"
 #include "cli/notes.h"
@@ -15,11 +19,11 @@
 
 namespace clrscope::cli {
 
-enum class View { methods, tree, callers, callees, threads, tiers };
+enum class View { methods, tree, callers, callees, threads, tiers, lines };
 
 struct ReportRequest {
     View view = View::methods;
-    std::string glob;  // of the callers and callees views
+    std::string glob;  // of the callers, callees and lines views
     analysis::Grouping grouping = analysis::Grouping::method;
     analysis::Order order = analysis::Order::self;
     std::optional<size_t> top;  // 0 is all; without it, each view has its own limit
@@ -32,6 +36,14 @@ struct Top {
     size_t left_out = 0;
 };
 
+// A `limit` of 0 keeps all.
+template <class Item>
+Top<Item> top_of(std::vector<Item> items, size_t limit) {
+    const size_t left_out = limit != 0 && items.size() > limit ? items.size() - limit : 0;
+    items.resize(items.size() - left_out);
+    return {std::move(items), left_out};
+}
+
 struct Report {
     ReportRequest request;
     bool has_calls = false;
@@ -39,8 +51,22 @@ struct Report {
     Top<analysis::HotMethod> methods;
     Notes notes;
     Notes misses;  // those of the notes that tell why something asked for is not there
+    std::vector<analysis::Finding> findings;
+    analysis::RuntimeWork runtime_work;
 
     // Only the view that was asked for has its part filled in.
+    bool lists_sites = false;  // in place of methods, with the types and the growth if the metric has them
+    Top<analysis::Site> sites;
+    Top<analysis::TypeShare> types;
+    std::vector<analysis::HeapStep> growth;
+    struct Line {
+        std::string method;
+        std::string file;
+        uint32_t line = 0;  // 0 for all of the method's code whose line is unknown
+        uint64_t self = 0;
+        uint64_t total = 0;
+    };
+    Top<Line> lines;  // largest total first
     Top<analysis::Node> nodes;
     struct Match {
         analysis::HotMethod method;

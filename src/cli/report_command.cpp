@@ -1,4 +1,4 @@
-// `clrscope report`: hot methods, the call tree, callers, callees, threads and tiers.
+// `clrscope report`: hot methods, the call tree, callers, callees, threads, tiers and lines.
 #include <CLI/CLI.hpp>
 #include <map>
 #include <memory>
@@ -16,6 +16,7 @@ constexpr const char* report_examples = R"(A GLOB is matched against Namespace.T
 Examples:
   clrscope report app.clrscope --tree --managed-only
   clrscope report app.clrscope --callers '*.Cart.Total'
+  clrscope report app.clrscope --by alloc --lines 'Shop.Cart.*'
   clrscope report app.clrscope --group-by assembly --from 5s
   clrscope report app.clrscope --json --top 0)";
 
@@ -45,7 +46,7 @@ void add_views(CLI::App& parser, ReportRequest& request) {
     // CLI11's `excludes` would fill the help with each view's list of the others.
     const auto choose = [&request](View view) {
         if (std::exchange(request.view, view) == View::methods) return;
-        throw CLI::ValidationError("give only one of --tree, --callers, --callees, --threads and --tiers");
+        throw CLI::ValidationError("give only one of --tree, --callers, --callees, --threads, --tiers and --lines");
     };
     const auto add_flag = [&](const char* name, View view, const char* help) {
         parser.add_flag_callback(name, [=] { choose(view); }, help)->group("Views");
@@ -60,8 +61,9 @@ void add_views(CLI::App& parser, ReportRequest& request) {
     add_flag("--tree", View::tree, "The call tree");
     add_glob("--callers", View::callers, "What calls these methods");
     add_glob("--callees", View::callees, "What these methods call");
-    add_flag("--threads", View::threads, "User and kernel time of each thread");
+    add_flag("--threads", View::threads, "Each thread's share");
     add_flag("--tiers", View::tiers, "Unoptimised, precompiled and optimised code");
+    add_glob("--lines", View::lines, "The source lines of these methods");
 }
 
 Expected<int> run_report(const ReportOptions& options, const Arguments& after_dashes) {
@@ -83,7 +85,7 @@ Command add_report_command(CLI::App& app) {
     using analysis::Grouping;
     const auto options = std::make_shared<ReportOptions>();
     ReportRequest& request = options->request;
-    CLI::App& parser = *app.add_subcommand("report", "Show where a recording's time went");
+    CLI::App& parser = *app.add_subcommand("report", "Show where a recording's time and memory went");
     parser.footer(report_examples);
     const auto take_top = [&request](const int64_t& count) {
         if (count < 0) throw CLI::ValidationError("--top", "give a number of rows, or 0 for all");

@@ -5,22 +5,38 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <map>
 #include <span>
 #include <tuple>
 
+#include "analysis/own_code.h"
 #include "cli/layout.h"
+#include "cli/metric_words.h"
 #include "cli/quantities.h"
+#include "cli/report_totals.h"
 #include "cli/trace_facts.h"
 #include "cli/tree_lines.h"
+#include "cli/unnamed_code.h"
 
 namespace clrscope::cli {
 namespace {
 
 using profile::Metric;
 
-Style style_of(const analysis::Entry& entry) {
+Style style_of(const auto& entry) {
     if (entry.kind == profile::FrameKind::managed) return Style::plain;
     return entry.kind == profile::FrameKind::native ? Style::cyan : Style::yellow;
+}
+
+uint64_t cpu_time_of(const profile::Process& process) {
+    const bool is_sampled = has_any(process.events.events, recording::Events::cpu);
+    return is_sampled || !process.usage ? process.sampled.cpu_ns() : process.usage->program_cpu_ns;
+}
+
+std::string what_is_done_at(const analysis::Site& site) {
+    std::string text = site.callee.empty() ? "" : " → " + without_parameters(site.callee);
+    return site.type.empty() ? text : text + " [" + site.type + "]";
 }
 
 class ReportText {
@@ -29,9 +45,9 @@ public:
         : selection_(selection), profile_(selection.profile), report_(report), terminal_(terminal), hints_(hints) {}
 
     std::string whole() const {
-        std::string text = totals();
+        std::string text = title() + totals_text(selection_, report_, terminal_);
         for (const std::string& part :
-             {processes(), choice_of_methods(), notes_text(report_.notes, terminal_), view()}) {
+             {findings(), processes(), choice_of_methods(), notes_text(report_.notes, terminal_), view()}) {
             if (!part.empty()) text += "\n" + part;
         }
         return text;
@@ -67,28 +83,17 @@ private:
         return count != 0 ? hint(fmt::format("{} {}; --top 0 shows all.", count_text(count), what)) : "";
     }
 
-    std::string totals() const {
+    std::string title() const {
         const auto& sources = profile_.sources;
-        const std::string samples = count_text(profile_.total(Metric::samples), "sample");
-        std::string text = samples;
-        if (report_.has_calls) {
-            text = count_text(profile_.total(Metric::calls), "call");
-            if (profile_.has(Metric::time)) text = time_text(profile_.total(Metric::time)) + " of real time in " + text;
-        } else if (!profile_.has(Metric::samples)) {
-            // Another profiler's, which may count waiting too.
-            text = time_text(selection_.total) + " in all";
-        } else if (selection_.metric == Metric::cpu && selection_.total != 0) {
-            text = fmt::format("{} of CPU time ({} user, {} kernel) in {}", value(selection_.total),
-                               value(profile_.total(Metric::user)), value(profile_.total(Metric::kernel)), samples);
-        } else if (selection_.metric != Metric::samples && selection_.total != 0) {
-            text = fmt::format("{} of {} time in {}", value(selection_.total), name_of(selection_.metric), samples);
-        }
-        if (selection_.total != selection_.unfiltered_total) {
-            text += fmt::format("; {} of all that was recorded",
-                                percent_text(selection_.total, selection_.unfiltered_total));
-        }
-        const std::string title = sources.size() == 1 ? sources[0].path : count_text(sources.size(), "file");
-        return terminal_.paint(Style::bold, harmless(title)) + "\n" + paragraph(terminal_, text);
+        return terminal_.paint(Style::bold,
+                               harmless(sources.size() == 1 ? sources[0].path : count_text(sources.size(), "file"))) +
+               "\n";
+    }
+
+    // A summary has them last, where they stay on the screen.
+    std::string findings() const {
+        const bool are_shown = hints_ == Hints::shown && report_.request.view == View::methods;
+        return are_shown ? findings_text(report_.findings, terminal_) : "";
     }
 
     std::string processes() const {
@@ -97,15 +102,15 @@ private:
         order.reserve(profile_.processes.size());
         for (const profile::Process& process : profile_.processes) order.push_back(&process);
         std::ranges::sort(order, [](const profile::Process* a, const profile::Process* b) {
-            return std::tuple(b->is_selected, b->sampled.cpu_ns(), b->traced_calls, a) <
-                   std::tuple(a->is_selected, a->sampled.cpu_ns(), a->traced_calls, b);
+            return std::tuple(b->is_selected, cpu_time_of(*b), b->traced_calls, a) <
+                   std::tuple(a->is_selected, cpu_time_of(*a), a->traced_calls, b);
         });
         constexpr size_t most_listed = 12;
         const size_t listed = report_.request.top == 0 ? order.size() : std::min(order.size(), most_listed);
         Table table({"PID", report_.has_calls ? "Calls" : "CPU", "Duration"}, "Process");
         for (const profile::Process* process : std::span(order).first(listed)) {
             table.add({{std::to_string(process->identity.pid),
-                        report_.has_calls ? count_text(process->traced_calls) : time_text(process->sampled.cpu_ns()),
+                        report_.has_calls ? count_text(process->traced_calls) : time_text(cpu_time_of(*process)),
                         time_text(process->duration_ns)},
                        process->identity.name + (process->is_selected ? "" : " [left out]"),
                        process->is_selected ? Style::plain : Style::dim});
@@ -124,7 +129,10 @@ private:
     std::string view() const {
         if (report_.tree.nodes.empty()) return {};
         switch (report_.request.view) {
-            case View::methods: return methods(report_.methods, report_.tree.entries, name_heading());
+            case View::methods:
+                if (report_.lists_sites) return types() + sites() + growth();
+                return methods(report_.methods, report_.tree.entries, name_heading()) + unnamed_code();
+            case View::lines: return lines();
             case View::tree: return tree();
             case View::callers:
             case View::callees: return matches();
@@ -146,6 +154,68 @@ private:
                        entry.name, style_of(entry)});
         }
         return table.text(terminal_) + more(top.left_out, "more");
+    }
+
+    std::string unnamed_code() const {
+        const uint64_t unnamed = notable_unnamed_value(report_.tree);
+        if (unnamed == 0) return {};
+        return hint(percent(unnamed) + " is in native code without names; --managed-only gives it to the callers.");
+    }
+
+    std::string value_heading() const { return std::string(words_for(selection_.metric).heading); }
+
+    std::string types() const {
+        if (report_.types.items.empty()) return {};
+        Table table({"", value_heading()}, "Type");
+        for (const auto& [name, amount] : report_.types.items) table.add({{percent(amount), value(amount)}, name});
+        return table.text(terminal_) + more(report_.types.left_out, "more") + "\n";
+    }
+
+    std::string sites() const {
+        Table table({"", value_heading()}, std::string(words_for(selection_.metric).sites));
+        for (const analysis::Site& site : report_.sites.items) {
+            table.add({.figures = {percent(site.value), value(site.value)},
+                       .name = site.method,
+                       .style = style_of(site),
+                       .place = site.line == 0 ? "" : " " + place_text(site.file, site.line),
+                       .detail = what_is_done_at(site)});
+        }
+        return table.text(terminal_) + more(report_.sites.left_out, "more");
+    }
+
+    std::string growth() const {
+        if (report_.growth.empty()) return {};
+        constexpr double longest_bar = 24;
+        Table table({"By", "Live", "Kept"}, "Growth of what is kept");
+        for (const auto& [until_ns, kept, live] : report_.growth) {
+            std::string bar;
+            for (auto i = std::lround(longest_bar * static_cast<double>(kept) / static_cast<double>(selection_.total));
+                 i > 0; --i)
+                bar += "█";
+            table.add({{time_text(until_ns), value(live), value(kept)}, bar, Style::dim});
+        }
+        return "\n" + table.text(terminal_) +
+               hint("Kept is alive at the end. Live is all that was then, garbage included.");
+    }
+
+    // The methods in the order of their largest lines, and each one's lines in the order of its source.
+    std::string lines() const {
+        std::map<std::string_view, size_t> ranks;
+        for (const Report::Line& line : report_.lines.items) ranks.try_emplace(line.method, ranks.size());
+        std::vector<Report::Line> sorted = report_.lines.items;
+        std::ranges::sort(sorted, {}, [&](const Report::Line& each) {
+            return std::tuple(ranks.at(each.method), each.line == 0, std::string_view(each.file), each.line);
+        });
+        Table table({"Self", "", "Total", ""}, "Line");
+        std::string_view method;
+        for (const auto& [name, file, line, self, total] : sorted) {
+            if (std::exchange(method, name) != name) table.add({{"", "", "", ""}, name, Style::bold});
+            table.add({{self != 0 ? percent(self) : "-", self != 0 ? value(self) : "", percent(total), value(total)},
+                       line == 0 ? "[no line]" : file + ":" + std::to_string(line),
+                       line == 0 ? Style::dim : Style::plain,
+                       "  "});
+        }
+        return sorted.empty() ? "" : table.text(terminal_) + more(report_.lines.left_out, "more");
     }
 
     std::string tree() const {
@@ -188,13 +258,19 @@ private:
 
     std::string threads() const {
         using Cells = std::vector<std::string>;
-        Table table(report_.has_calls ? Cells{"Total", "", "Calls", "PID", "TID"}
-                                      : Cells{"Total", "", "User", "Kernel", "Samples", "PID", "TID"},
-                    "Thread");
+        const bool is_of_cpu = !report_.has_calls && !analysis::is_charged_to_sites(selection_.metric);
+        const bool is_of_wall = selection_.metric == Metric::wall;
+        Cells titles = headings({"Total", ""});
+        if (is_of_cpu) titles.insert(titles.end(), {"User", "Kernel", "Samples"});
+        if (is_of_wall) titles.insert(titles.end(), {"Running", "Blocked"});
+        titles.insert(titles.end(), {"PID", "TID"});
+        Table table(titles, "Thread");
         for (const analysis::BusyThread& busy : report_.threads.items) {
             const profile::Thread& thread = profile_.threads[busy.thread];
             Cells cells = row({percent(busy.total), value(busy.total)}, busy.calls);
-            if (!report_.has_calls) {
+            if (is_of_wall)
+                cells.insert(cells.end(), {time_text(busy.total - busy.blocked_ns), time_text(busy.blocked_ns)});
+            if (is_of_cpu) {
                 cells.insert(cells.end(), {time_text(busy.tally.user_ns), time_text(busy.tally.kernel_ns),
                                            count_text(busy.tally.samples)});
             }
@@ -225,6 +301,17 @@ private:
 };
 
 }  // namespace
+
+std::string findings_text(const std::vector<analysis::Finding>& findings, const Terminal& terminal) {
+    std::string text;
+    for (const analysis::Finding& finding : findings) {
+        // The command is not wrapped, so that it can be copied.
+        text += terminal.paint(Style::yellow, harmless(finding.title)) + "\n" +
+                paragraph(terminal, finding.text, "  ") + "  " +
+                terminal.paint(Style::dim, shell_command(finding.command)) + "\n";
+    }
+    return text;
+}
 
 std::string report_text(const Selection& selection, const Report& report, const Terminal& terminal, Hints hints) {
     return ReportText(selection, report, terminal, hints).whole();

@@ -3,25 +3,36 @@
 
 #include "cli/loading_bar.h"
 #include "formats/load.h"
+#include "profile/idle_threads.h"
 
 namespace clrscope::cli {
 
 Expected<Selection> load_selection(const SelectionRequest& request) {
-    LoadingBar bar(request.files);
-    auto loaded = formats::load_profile(request.files, [&bar](size_t bytes) { bar.advance(bytes); });
+    const auto files = formats::with_folders_opened(request.files);
+    if (!files) return fail(files.error());
+    LoadingBar bar(*files);
+    auto loaded = formats::load_profile(*files, [&bar](size_t bytes) { bar.advance(bytes); });
     if (!loaded) return fail(loaded.error());
     const auto metric = loaded->metric_named(request.metric);
     if (!metric) return fail(metric.error());
 
     Selection selection{std::move(*loaded), *metric};
-    selection.unfiltered_total = selection.profile.total(*metric);
     selection.had_samples = !selection.profile.samples().empty();
+    // First, or a report without filters would be a share of what was recorded.
+    if (!request.filter.idle) profile::hide_idle_time(selection.profile);
+    selection.unfiltered_total = selection.profile.total(*metric);
     auto misses = apply_filter(selection.profile, request.filter);
     if (!misses) return fail(misses.error());
     selection.misses = std::move(*misses);
-    selection.to_ns = request.filter.to_ns;
+    const profile::Filter& filter = request.filter;
+    selection.period = {filter.from_ns.value_or(0), filter.to_ns.value_or(INT64_MAX)};
+    selection.is_narrowed = !filter.focus.empty() || !filter.ignore.empty() || !filter.threads.empty();
     selection.total = selection.profile.total(*metric);
     return selection;
+}
+
+std::vector<analysis::Finding> Selection::findings() const {
+    return is_narrowed ? std::vector<analysis::Finding>() : analysis::findings(profile, period);
 }
 
 }  // namespace clrscope::cli

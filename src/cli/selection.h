@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/findings.h"
+#include "analysis/period.h"
 #include "profile/filter.h"
 #include "profile/profile.h"
 
@@ -22,7 +24,11 @@ struct Selection {
     uint64_t unfiltered_total = 0;
     bool had_samples = false;  // before filtering
     std::vector<profile::Miss> misses;
-    std::optional<int64_t> to_ns;
+    analysis::Period period;
+    bool is_narrowed = false;  // to some methods or threads
+
+    // None if it is narrowed.
+    std::vector<analysis::Finding> findings() const;
 };
 
 Expected<Selection> load_selection(const SelectionRequest& request);

@@ -24,7 +24,9 @@ void SelectionOptions::add_to(CLI::App& parser) {
 
 void SelectionOptions::add_metric_and_filters_to(CLI::App& parser) {
     parser
-        .add_option("--by", request_.metric, "cpu (the default), user, kernel or samples; for a trace, time or calls")
+        .add_option("--by", request_.metric,
+                    "cpu (the default), user, kernel or samples; with record -e, wall, blocked, lock, alloc, heap or "
+                    "exception; for a trace, time or calls")
         ->type_name("METRIC");
 
     profile::Filter& filter = request_.filter;
@@ -45,6 +47,8 @@ void SelectionOptions::add_metric_and_filters_to(CLI::App& parser) {
         ->group("Filters");
     parser.add_option("--to", to_, "Only samples before this time")->type_name("TIME")->group("Filters");
     parser.add_flag("--managed-only", filter.managed_only, "Give native time to its managed caller")->group("Filters");
+    parser.add_flag("--idle", filter.idle, "Keep the time that pool and runtime threads wait for work")
+        ->group("Filters");
     parser.add_flag("--all-processes", filter.all_processes, "Keep the SDK's build processes")->group("Filters");
 }
 

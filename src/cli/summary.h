@@ -7,7 +7,8 @@
 
 namespace clrscope::cli {
 
-// Prints to standard error the recording's totals, processes, notes and top ten methods, and the next command to run.
+// Prints to standard error the recording's totals, processes, notes and top ten methods, then its findings or the next
+// command to run.
 Expected<> print_summary(const std::string& recording);
 
 }  // namespace clrscope::cli

@@ -9,8 +9,7 @@
 #include "cli/live_top.h"
 #include "cli/record_output.h"
 #include "cli/recording_options.h"
-#include "cli/target_options.h"
-#include "target/attach.h"
+#include "cli/subject.h"
 #include "target/recorder.h"
 
 namespace clrscope::cli {
@@ -20,6 +19,7 @@ constexpr const char* top_invocation = "clrscope top";
 
 constexpr const char* top_examples = R"(Examples:
   clrscope top -p 4312                   A running program, until q
+  clrscope top -p 4312 -e all            With waits, memory and exceptions; m switches
   clrscope top -- dotnet app.dll         From its start
   clrscope top -n app -d 1m > top.log    A snapshot a second, for a minute)";
 
@@ -35,66 +35,42 @@ public:
     Top(const TopOptions& options, const channel::Settings& settings, uint64_t window_ns)
         : options_(options), settings_(settings), window_ns_(window_ns) {}
 
-    Expected<int> attach() {
-        const auto pid = options_.target.running_process();
-        if (!pid) return fail(pid.error());
-        const std::string program = program_name(command_line_of(*pid));
-        auto output = open_output(program, *pid);
-        auto channel = output.and_then([&](const RecordOutput&) { return target::attach_to(*pid, top_invocation); });
-        if (!channel) return fail(channel.error());
-        target::Signals signals;
-        return show(*output, signals, program, *pid, std::move(*channel), nullptr).map([] { return 0; });
-    }
-
-    Expected<int> launch(const Arguments& command) {
-        const auto modes = keep_terminal_modes();
-        target::Signals signals;
-        auto output = open_output(program_name(command), 0);
-        auto launch = output
-                          .and_then([&](const RecordOutput&) {
-                              return target::recording_plan(top_invocation, settings_, command);
-                          })
-                          .and_then([&](const target::LaunchPlan& plan) {
-                              return target::Launch::start(command, plan, signals);
-                          });
-        if (!launch) return fail(launch.error());
-        const auto shown = output->name_after(launch->pid()).and_then([&] {
-            return show(*output, signals, program_name(command), launch->pid(), std::nullopt, &*launch);
-        });
-        launch->stop_listening();
-        if (!shown) print_failure(shown.error());
-        if (!launch->exit_code()) write_message("The program runs on. Ctrl-C reaches it.\n");
-        const int code = launch->wait_for_exit(signals);
-        return code == 0 && !shown ? 1 : code;
+    Expected<int> run(const Arguments& command) {
+        const auto modes = command.empty() ? nullptr : keep_terminal_modes();
+        const auto prepare = [this](const std::string& program, Pid pid) {
+            return RecordOutput::open(options_.output.empty() ? scratch_.path : options_.output, program, pid)
+                .map([this](RecordOutput&& opened) { output_ = std::move(opened); });
+        };
+        const auto work = [this](Subject& subject) {
+            return (subject.launch ? output_.name_after(subject.pid) : Expected<>()).and_then([&] {
+                return show(subject);
+            });
+        };
+        return work_on_target(options_.target, command, {top_invocation, settings_, prepare, work, nullptr, true});
     }
 
 private:
-    Expected<RecordOutput> open_output(const std::string& program, Pid pid) const {
-        return RecordOutput::open(options_.output.empty() ? scratch_.path : options_.output, program, pid);
-    }
-
-    Expected<> show(RecordOutput& output, target::Signals& signals, const std::string& program, Pid pid,
-                    std::optional<channel::Channel> attached, target::Launch* launch) const {
-        LiveTop top({program + " (" + std::to_string(pid) + ")", program, pid, output.recording(), window_ns_,
-                     launch != nullptr});
+    Expected<> show(Subject& subject) {
+        LiveTop top({subject.program + " (" + std::to_string(subject.pid) + ")", subject.program, subject.pid,
+                     output_.recording(), window_ns_, subject.launch != nullptr});
         const auto symbols = std::make_shared<symbols::SymbolFiles>();
         const auto make_recorder = [&](channel::Channel channel, uint32_t number) {
             return std::make_unique<target::Recorder>(
-                std::move(channel), output.writer(), number, symbols,
+                std::move(channel), output_.writer(), number, symbols,
                 [&top, number](const recording::Record& record) { top.add(number, record); });
         };
-        target::Session session(make_recorder, settings_, signals);
-        if (attached) session.add_agent(std::move(*attached));
-        if (auto ran = top.run(session, launch); !ran) return ran;
+        target::Session session = subject.start_session(make_recorder, settings_);
+        if (auto ran = top.run(session, subject.launch); !ran) return ran;
         if (session.agent_count() == 0)
             return fail("the command started no .NET process that loaded the agent", no_agent_cure);
-        return output.writer().size() == 0 ? Expected<>() : output.write_export();
+        return output_.writer().size() == 0 ? Expected<>() : output_.write_export();
     }
 
     const TopOptions& options_;
     const channel::Settings& settings_;
     const uint64_t window_ns_;
     const ScratchFile scratch_ = make_scratch_file();
+    RecordOutput output_;
 };
 
 Expected<int> run_top(const TopOptions& options, const Arguments& command) {
@@ -103,10 +79,8 @@ Expected<int> run_top(const TopOptions& options, const Arguments& command) {
     if (!window) return fail(window.error());
     if (*window < std::chrono::seconds(1))
         return fail_usage("--window is under a second", "Give a longer one, such as 5s.");
-    return options.recording.settings().and_then([&](const channel::Settings& settings) {
-        Top top(options, settings, window->count());
-        return command.empty() ? top.attach() : top.launch(command);
-    });
+    return options.recording.settings().and_then(
+        [&](const channel::Settings& settings) { return Top(options, settings, window->count()).run(command); });
 }
 
 }  // namespace

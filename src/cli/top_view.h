@@ -6,17 +6,24 @@
 #include <vector>
 
 #include "analysis/hot_methods.h"
+#include "analysis/sites.h"
 #include "analysis/threads.h"
 #include "cli/layout.h"
 
 namespace clrscope::cli {
 
 struct TopSnapshot {
+    struct Part {
+        profile::Metric metric = profile::Metric::cpu;
+        analysis::CallTree tree;
+        std::vector<analysis::TypeShare> types;
+        std::vector<std::pair<std::string, analysis::BusyThread>> threads;
+    };
+
     static TopSnapshot of(const profile::Profile& profile, uint64_t span_ns);
 
     uint64_t span_ns = 0;
-    analysis::CallTree tree;
-    std::vector<std::pair<std::string, profile::Tally>> threads;
+    std::vector<Part> parts = std::vector<Part>(1);  // one for each event that is recorded, and never none
 };
 
 struct TopFrame {
@@ -39,7 +46,7 @@ public:
     Wish press(int key);
 
     TopFrame frame(size_t width, size_t height) const;
-    // For a pipe: the hottest methods and threads.
+    // For a pipe: the hottest methods and threads, for each metric.
     std::string plain_text() const;
 
 private:
@@ -51,26 +58,34 @@ private:
         std::string text(size_t first, size_t count, size_t width) const;
     };
 
-    Rows method_rows() const;
+    using Part = TopSnapshot::Part;
+    enum class List { methods, threads, types };
+
+    const Part& shown_part() const;
+    Rows method_rows(const Part& part) const;
+    Rows type_rows(const Part& part) const;
     Rows caller_rows() const;
-    Rows thread_rows() const;
+    Rows thread_rows(const Part& part) const;
     Rows shown_rows() const;
     size_t selected_in(const Rows& rows) const;
-    std::string title() const;
+    std::string title(const Part& part) const;
     std::string last_line() const;
     void type(int key);
     void move(int key);
     void open_selected();
     void go_back();
+    void toggle(List list);
+    void show_next_metric();
 
     std::string subject_;
     TopSnapshot snapshot_;
     analysis::Order order_ = analysis::Order::self;
     std::string filter_;
     std::string message_;
-    std::string selected_;             // by name, as rows change places
-    std::vector<std::string> opened_;  // the last one's callers are shown
-    bool shows_threads_ = false;
+    std::string selected_;                           // by name, as rows change places
+    std::vector<std::string> opened_;                // the last one's callers are shown
+    profile::Metric metric_ = profile::Metric::cpu;  // the first stands in for one that is not recorded
+    List list_ = List::methods;
     bool is_typing_ = false;
     bool is_paused_ = false;
 };

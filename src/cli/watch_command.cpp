@@ -6,10 +6,8 @@
 #include "cli/command.h"
 #include "cli/layout.h"
 #include "cli/quantities.h"
-#include "cli/target_options.h"
+#include "cli/subject.h"
 #include "cli/watch_output.h"
-#include "target/attach.h"
-#include "target/session.h"
 
 namespace clrscope::cli {
 namespace {
@@ -61,32 +59,6 @@ target::Session::MakeReceiver watchers_for(WatchOutput& output) {
     };
 }
 
-Expected<int> watch_running(const WatchOptions& options, const channel::Settings& settings, WatchOutput& output) {
-    const auto pid = options.target.running_process();
-    if (!pid) return fail(pid.error());
-    auto channel = target::attach_to(*pid, options.invocation());
-    if (!channel) return fail(channel.error());
-    target::Signals signals;
-    target::Session session(watchers_for(output), settings, signals);
-    session.add_agent(std::move(*channel));
-    const std::string subject = program_name(command_line_of(*pid)) + " (" + std::to_string(*pid) + ")";
-    return follow(session, nullptr, output, subject, settings).map([] { return 0; });
-}
-
-Expected<int> watch_launched(const WatchOptions& options, const channel::Settings& settings, WatchOutput& output,
-                             const Arguments& command) {
-    target::Signals signals;
-    auto launch = target::recording_plan(options.invocation(), settings, command).and_then([&](const auto& plan) {
-        return target::Launch::start(command, plan, signals);
-    });
-    if (!launch) return fail(launch.error());
-    target::Session session(watchers_for(output), settings, signals);
-    const auto watched = follow(session, &*launch, output, shell_command(command), settings);
-    if (!watched) print_failure(watched.error());
-    const int code = launch->wait_for_exit(signals);
-    return code == 0 && !watched ? 1 : code;
-}
-
 Expected<int> run_watch(const WatchOptions& options, const Arguments& command) {
     const auto settings = settings_of(options);
     if (!settings) return fail(settings.error());
@@ -99,8 +71,11 @@ Expected<int> run_watch(const WatchOptions& options, const Arguments& command) {
         file = std::move(*opened);
     }
     WatchOutput output(*settings->watch, std::move(file), options.is_json, !command.empty());
-    return command.empty() ? watch_running(options, *settings, output)
-                           : watch_launched(options, *settings, output, command);
+    const auto work = [&](Subject& subject) {
+        target::Session session = subject.start_session(watchers_for(output), *settings);
+        return follow(session, subject.launch, output, subject.title, *settings);
+    };
+    return work_on_target(options.target, command, {options.invocation(), *settings, {}, work});
 }
 
 }  // namespace

@@ -7,21 +7,13 @@
 #include <thread>
 
 #include "clr/errands.h"
+#include "clr/lost_count.h"
 #include "clr/running_sessions.h"
 #include "clr/suspension_turn.h"
 #include "clrscope/log.h"
 
 namespace clrscope {
 namespace {
-
-// When a main profiler leaves, the runtime lowers its count of notification-only ones. At zero it no longer looks at
-// them, and the detach of one reads through a null pointer. The sign is that its flags have no effect.
-bool has_runtime_lost_count_of(const Runtime& runtime, EventMasks masks) {
-    if (!runtime.set_event_mask2(masks.low | EventMask::enable_stack_snapshot, masks.high)) return false;
-    const Status walked = runtime.do_stack_snapshot(ThreadId{}, [](const SnapshotFrame&) { return false; });
-    static_cast<void>(runtime.set_event_mask2(masks.low, masks.high));
-    return walked.error() == HResult::inconsistent_with_flags;
-}
 
 DetachRefusal refusal_for(HResult code) {
     switch (code) {
@@ -48,7 +40,7 @@ std::optional<DetachRefusal> try_to_detach(const Runtime& runtime) {
     const std::lock_guard lock(one_at_a_time);
     const Result<EventMasks> masks = runtime.get_event_mask2();
     if (!masks) return refusal_for(masks.error());
-    if (has_runtime_lost_count_of(runtime, *masks)) {
+    if (clr::has_runtime_lost_count_of(runtime, *masks)) {
         return {{HResult::unexpected,
                  "it is notification-only and a main profiler has left this process, so the runtime would crash. "
                  "Stay loaded."}};

@@ -24,10 +24,13 @@ public:
     // Only at the end of the process is any left, and an errand must not prevent that.
     ~Errands() {
         is_unloading = true;
-        for (Errand& errand : take([](const Errand&) { return true; })) {
-            errand.hurry_to_end();
-            errand.thread.detach();
-        }
+        // Kept for good. Windows has ended all other threads by now, and one that was exiting may hold the lock that
+        // MinGW takes to detach or join a thread.
+        static union Kept {
+            ~Kept() {}
+            std::list<Errand> errands;
+        } left{take([](const Errand&) { return true; })};
+        for (Errand& errand : left.errands) errand.hurry_to_end();
     }
 
     std::shared_future<Status> start(const Runtime& runtime, std::packaged_task<Status(std::stop_token)> task) {

@@ -4,41 +4,43 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "analysis/timeline.h"
 #include "formats/json_string.h"
+#include "formats/runtime_tracks.h"
+#include "formats/trace_events.h"
 
 namespace clrscope::formats {
 namespace {
 
-class TraceEvents {
+class ThreadTracks {
 public:
-    TraceEvents(const profile::Profile& profile, profile::Metric metric, LineWriter& output)
+    ThreadTracks(const profile::Profile& profile, profile::Metric metric, TraceEvents& events)
         : profile_(profile),
           metric_(metric),
-          output_(output),
+          events_(events),
           timeline_(analysis::Timeline::of(profile, {&metric, 1})) {
-        for (const profile::Function* const function : timeline_.functions)
-            names_.push_back(json_string(function->name));
+        for (const analysis::Timeline::Place& place : timeline_.places)
+            names_.push_back(json_string(place.function->name));
     }
 
     void write() {
-        output_.write_line(R"({"displayTimeUnit":"ms","traceEvents":[)");
-        std::set<profile::Index> named;
+        const uint64_t profile_start = profile_.start_unix_ns();
         for (const analysis::Timeline::Lane& lane : timeline_.lanes) {
             const profile::Thread& thread = profile_.threads[lane.thread];
             const recording::ProcessRecord& process = profile_.processes[thread.process].identity;
-            ids_ = fmt::format(R"("pid":{},"tid":{})", process.pid, thread.os_id);
-            if (named.insert(thread.process).second) write_name("process_name", process.name);
-            if (!thread.name.empty()) write_name("thread_name", thread.name);
-            write_slices(lane, process.start_unix_ns - profile_.start_unix_ns());
+            events_.use_track(process.pid, thread.os_id, thread.name);
+            if (unit_of(metric_) == profile::Unit::nanoseconds) {
+                write_slices(lane, process.start_unix_ns - profile_start);
+            } else {
+                write_moments(lane, process.start_unix_ns - profile_start);
+            }
         }
-        output_.write_line("]}");
     }
 
 private:
-    // A sample stands for the CPU time before it. Slices are exactly that long, so that they add up as in a report.
+    // A sample stands for the time before it. Slices are exactly that long, so that they add up as in a report.
     void write_slices(const analysis::Timeline::Lane& lane, uint64_t process_start) {
         uint64_t end = 0;
         std::vector<profile::Index> path;
@@ -46,8 +48,7 @@ private:
             const profile::Sample& sample = profile_.samples()[each];
             const uint64_t length = profile_.value(metric_, each), time = process_start + sample.time_ns;
             const uint64_t start = time - std::min(time, length);
-            // A shorter gap is the clocks' jitter, and would cut a long call into pieces.
-            if (start > end + std::max(length, longest_jitter_ns)) {
+            if (start > end + jitter_before(length)) {
                 move_to({}, end);
                 end = start;
             }
@@ -58,45 +59,74 @@ private:
         move_to({}, end);
     }
 
+    // A gap up to this is the clocks' doing, and would cut a long call into pieces. Each wait for a lock is timed.
+    uint64_t jitter_before(uint64_t length) const {
+        if (metric_ == profile::Metric::lock) return 0;
+        return analysis::measures_span(metric_) ? longest_jitter_ns : std::max(length, longest_jitter_ns);
+    }
+
     void move_to(const std::vector<profile::Index>& path, uint64_t time_ns) {
         const auto shared = static_cast<size_t>(std::ranges::mismatch(open_, path).in1 - open_.begin());
-        for (; open_.size() > shared; open_.pop_back()) write_edge('E', open_.back(), time_ns);
-        while (open_.size() < path.size()) write_edge('B', open_.emplace_back(path[open_.size()]), time_ns);
+        for (; open_.size() > shared; open_.pop_back()) events_.write('E', time_ns, names_[open_.back()]);
+        while (open_.size() < path.size()) events_.write('B', time_ns, names_[open_.emplace_back(path[open_.size()])]);
     }
 
-    void write_edge(char phase, profile::Index function, uint64_t time_ns) {
-        write_event(fmt::format(R"("ph":"{}","ts":{}.{:03},"name":{})", phase, time_ns / 1000, time_ns % 1000,
-                                names_[function]));
-    }
-
-    void write_name(const char* kind, const std::string& name) {
-        write_event(fmt::format(R"("ph":"M","name":"{}","args":{{"name":{}}})", kind, json_string(name)));
-    }
-
-    void write_event(const std::string& members) {
-        output_.write_line(fmt::format("{}{{{},{}}}", std::exchange(comma_, ","), members, ids_));
+    // Bytes and counts have no length. Each moment spells its whole stack, so those of a storm are joined.
+    void write_moments(const analysis::Timeline::Lane& lane, uint64_t process_start) {
+        struct Moment {
+            profile::Index first_sample = 0;
+            uint64_t value = 0;
+        };
+        std::vector<Moment> moments;
+        std::map<profile::Index, size_t> latest_of_stack;
+        const std::vector<profile::Sample>& samples = profile_.samples();
+        for (const profile::Index each : lane.samples) {
+            const auto [entry, is_new] = latest_of_stack.try_emplace(timeline_.merged_stacks[samples[each].stack]);
+            size_t& latest = entry->second;
+            if (is_new || samples[each].time_ns - samples[moments[latest].first_sample].time_ns >= longest_moment_ns) {
+                latest = moments.size();
+                moments.push_back({each});
+            }
+            moments[latest].value += profile_.value(metric_, each);
+        }
+        std::vector<profile::Index> path;
+        for (const auto& [first_sample, value] : moments) {
+            timeline_.path_of(samples[first_sample], path);
+            std::vector<std::string_view> stack;
+            for (size_t i = path.size(); i-- > 0;) stack.emplace_back(names_[path[i]]);
+            events_.write('i', process_start + samples[first_sample].time_ns, stack.front(),
+                          fmt::format(R"(,"s":"t","args":{{"{}":{},"stack":[{}]}})", name_of(unit_of(metric_)), value,
+                                      fmt::join(stack, ",")));
+        }
     }
 
     // Kernel time comes in whole ticks.
     static constexpr uint64_t longest_jitter_ns = 4'000'000;
+    static constexpr int64_t longest_moment_ns = 10'000'000;
 
     const profile::Profile& profile_;
     const profile::Metric metric_;
-    LineWriter& output_;
+    TraceEvents& events_;
     const analysis::Timeline timeline_;
     std::vector<std::string> names_;
-    std::string ids_;
     std::vector<profile::Index> open_;
-    const char* comma_ = "";
 };
 
 }  // namespace
 
-Expected<> write_chromium(const profile::Profile& profile, profile::Metric metric, LineWriter output) {
-    return profile.require_samples("the chromium format").and_then([&] {
-        TraceEvents(profile, metric == profile::Metric::samples ? profile::Metric::cpu : metric, output).write();
-        return output.finish();
-    });
+Expected<> write_chromium(const profile::Profile& profile, profile::Metric metric, LineWriter output,
+                          analysis::Period period) {
+    if (auto served = profile.require_samples("the chromium format"); !served) return served;
+    TraceEvents events(std::move(output));
+    const uint64_t start_unix_ns = profile.start_unix_ns();
+    for (const profile::Process& process : profile.processes) {
+        if (!process.is_selected) continue;
+        events.use_track(process.identity.pid, process.identity.pid, "");
+        events.name_process(process.identity.name);
+        write_runtime_tracks(process, start_unix_ns, period, events);
+    }
+    ThreadTracks(profile, metric == profile::Metric::samples ? profile::Metric::cpu : metric, events).write();
+    return events.finish();
 }
 
 }  // namespace clrscope::formats

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 
@@ -50,6 +51,45 @@ Expected<> write_tree(const analysis::CallTree& tree, profile::Unit unit, const 
     return output->finish();
 }
 
+// Running time is counted at the same interval as blocked time, or a faster clock would give it the larger share.
+analysis::CallTree tree_of_looks(const profile::Profile& profile, profile::Metric metric) {
+    constexpr uint64_t assumed_interval_ns = 1'000'000;
+    uint64_t interval_ns = UINT64_MAX;
+    for (const profile::Process& process : profile.processes) {
+        const uint64_t own_ns = process.events.wall_interval_ns;
+        if (process.is_selected && own_ns != 0) interval_ns = std::min(interval_ns, own_ns);
+    }
+    if (interval_ns == UINT64_MAX) interval_ns = assumed_interval_ns;
+    std::vector<uint64_t> own_ns(profile.stacks.size());
+    for (size_t i = 0; i < profile.samples().size(); ++i)
+        own_ns[profile.samples()[i].stack] += profile.value(metric, i);
+
+    profile::Profile looks;
+    looks.functions = profile.functions;
+    looks.frames = profile.frames;
+    looks.stacks = profile.stacks;
+    // What is left over goes to the next stack, so that many short ones are not all rounded away.
+    uint64_t left_ns = interval_ns / 2;
+    for (profile::Index stack = 0; stack < own_ns.size(); ++stack) {
+        left_ns += own_ns[stack];
+        if (left_ns >= interval_ns) looks.add_counted_sample({.stack = stack}, left_ns / interval_ns);
+        left_ns %= interval_ns;
+    }
+    return analysis::call_tree(looks, profile::Metric::samples);
+}
+
+Expected<> check_is_counted(const profile::Profile& profile, profile::Metric metric, bool counts_looks) {
+    using profile::Metric;
+    if (auto served = profile.require_samples("the hot format"); !served) return served;
+    if (counts_looks || std::ranges::count(tree_files, metric, [](const auto& file) { return file.second; }) != 0)
+        return {};
+    const char* other = profile.has(Metric::cpu) ? "--by cpu" : profile.has(Metric::wall) ? "--by wall" : nullptr;
+    return fail(
+        fmt::format("the hot format holds samples of CPU or wall time, and has no place for '{}'", name_of(metric)),
+        other ? fmt::format("Give {}, or choose another format, such as folded or html.", other)
+              : "Choose another format, such as folded or html, or record with -e cpu or -e wall.");
+}
+
 }  // namespace
 
 std::vector<std::string> hot_files(const std::string& folder) {
@@ -58,8 +98,9 @@ std::vector<std::string> hot_files(const std::string& folder) {
     return paths;
 }
 
-Expected<> write_hot(const profile::Profile& profile, const std::string& folder) {
-    if (auto served = profile.require_samples("the hot format"); !served) return served;
+Expected<> write_hot(const profile::Profile& profile, profile::Metric chosen, const std::string& folder) {
+    const bool counts_looks = chosen == profile::Metric::wall || chosen == profile::Metric::blocked;
+    if (auto counted = check_is_counted(profile, chosen, counts_looks); !counted) return counted;
     std::error_code error;
     std::filesystem::create_directories(path_of(folder), error);
     if (error) {
@@ -67,7 +108,9 @@ Expected<> write_hot(const profile::Profile& profile, const std::string& folder)
                     "The hot format is a folder of five files. Choose one that you can write with -o.");
     }
     for (const auto& [file, metric] : tree_files) {
-        const analysis::CallTree tree = analysis::call_tree(profile, metric);
+        const analysis::CallTree tree = counts_looks && metric == profile::Metric::samples
+                                            ? tree_of_looks(profile, chosen)
+                                            : analysis::call_tree(profile, metric);
         auto written = write_tree(tree, unit_of(metric), path_in(folder, file));
         if (written && metric == profile::Metric::samples)
             written = write_functions(tree, path_in(folder, functions_file));

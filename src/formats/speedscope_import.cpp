@@ -49,6 +49,22 @@ std::optional<profile::Function> function_of_dotnet_trace(const std::string& nam
     return profile::Function{profile::FrameKind::managed, method, without_arguments(method), name.substr(0, mark)};
 }
 
+// The unit alone cannot tell waiting from CPU time, or the heap from allocations.
+profile::Metric metric_of_file(const SpeedscopeStacks& file) {
+    using profile::Metric;
+    for (const Metric named : {Metric::wall, Metric::blocked, Metric::lock, Metric::heap, Metric::exception}) {
+        if (name_of(named) == file.metric && unit_of(named) == file.unit) return named;
+    }
+    if (file.unit == profile::Unit::bytes) return Metric::alloc;
+    return file.unit == profile::Unit::nanoseconds ? Metric::cpu : Metric::samples;
+}
+
+bool add_value(profile::Profile& profile, profile::Sample sample, profile::Metric metric, uint64_t value) {
+    if (metric == profile::Metric::cpu) return profile.add_cpu_sample(sample, value, 0);
+    if (metric == profile::Metric::samples) return profile.add_counted_sample(sample, value);
+    return profile.add_event(sample, metric, value);
+}
+
 Expected<> add_stacks(profile::Profile& profile, const std::string& path, const SpeedscopeStacks& file) {
     const bool is_of_dotnet_trace = file.exporter.starts_with("Microsoft.Diagnostics.Tracing.TraceEvent");
     std::vector<std::optional<profile::Index>> frames;
@@ -59,7 +75,7 @@ Expected<> add_stacks(profile::Profile& profile, const std::string& path, const 
         profile.frames.push_back({static_cast<profile::Index>(profile.functions.size())});
         profile.functions.push_back(std::move(*function));
     }
-    const bool is_time = file.unit == profile::Unit::nanoseconds;
+    const profile::Metric metric = metric_of_file(file);
     profile::StackIndex index(profile.stacks);
     std::vector<profile::Index> stacks(file.values.size(), profile::empty_stack);
     for (size_t each = 1; each < stacks.size(); ++each) {
@@ -68,17 +84,15 @@ Expected<> add_stacks(profile::Profile& profile, const std::string& path, const 
         stacks[each] = shown ? index.find_or_add({stacks[parent], *shown}) : stacks[parent];
         if (file.values[each] > profile::largest_total) return fail(profile::past_limits(path));
         const auto value = static_cast<uint64_t>(std::llround(file.values[each]));
-        if (!is_time && std::abs(file.values[each] - value) > 1e-6) {
+        if (file.unit == profile::Unit::count && std::abs(file.values[each] - value) > 1e-6) {
             return fail(path + " has weights that are neither times nor whole numbers",
                         "If they are times, set each profile's \"unit\".");
         }
         if (value == 0 || stacks[each] == profile::empty_stack) continue;
-        const profile::Sample sample{.stack = stacks[each]};
-        const bool is_added =
-            is_time ? profile.add_cpu_sample(sample, value, 0) : profile.add_counted_sample(sample, value);
+        const bool is_added = add_value(profile, {.stack = stacks[each]}, metric, value);
         if (!is_added || profile.stacks.size() > profile::most_stacks) return fail(profile::past_limits(path));
     }
-    profile.sources.push_back({.path = path, .metrics = {is_time ? profile::Metric::cpu : profile::Metric::samples}});
+    profile.sources.push_back({.path = path, .metrics = {metric}});
     return {};
 }
 

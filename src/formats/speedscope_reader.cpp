@@ -18,6 +18,7 @@ enum class Place {
     document,
     root,
     exporter,
+    metric,
     shared,
     frames,
     frame,
@@ -60,6 +61,7 @@ constexpr auto speedscope_members = std::to_array<Member>({
     {Place::frame, "name", Place::frame_name, Kind::text},
     {Place::document, "", Place::root, Kind::object},
     {Place::root, "exporter", Place::exporter, Kind::text},
+    {Place::root, "clrscopeMetric", Place::metric, Kind::text},
     {Place::root, "shared", Place::shared, Kind::object},
     {Place::shared, "frames", Place::frames, Kind::list},
     {Place::root, "profiles", Place::profiles, Kind::list},
@@ -96,6 +98,10 @@ struct OpenEvent {
     std::optional<double> time;
 };
 
+const char* values_in(profile::Unit unit) {
+    return unit == profile::Unit::count ? "counts" : unit == profile::Unit::bytes ? "bytes" : "times";
+}
+
 class SpeedscopeReader final : public nlohmann::json_sax<nlohmann::json> {
 public:
     Expected<SpeedscopeStacks> read(std::istream& json) {
@@ -127,6 +133,7 @@ public:
     bool string(string_t& text) override {
         const std::optional<Place> place = find(Kind::text);
         if (place == Place::exporter) result_.exporter = text;
+        if (place == Place::metric) result_.metric = text;
         if (place == Place::frame_name) result_.frames.back() = text;
         if (place == Place::unit) profile_.unit = text;
         if (place == Place::event_type) event_.type = text;
@@ -239,9 +246,13 @@ private:
                                                                {"nanoseconds", 1},    {"microseconds", 1e3},
                                                                {"milliseconds", 1e6}, {"seconds", 1e9}};
         if (!scales.contains(ended.unit)) return refuse("has a unit that speedscope does not know");
-        const profile::Unit unit = ended.unit.ends_with("seconds") ? profile::Unit::nanoseconds : profile::Unit::count;
-        if (profile_count_++ != 0 && unit != result_.unit)
-            return refuse("cannot be added to those before it: one has times, and one counts");
+        const profile::Unit unit = ended.unit.ends_with("seconds") ? profile::Unit::nanoseconds
+                                   : ended.unit == "bytes"         ? profile::Unit::bytes
+                                                                   : profile::Unit::count;
+        if (profile_count_++ != 0 && unit != result_.unit) {
+            return refuse(fmt::format("cannot be added to those before it: one has {}, and one {}",
+                                      values_in(result_.unit), values_in(unit)));
+        }
         if (ended.samples.size() != ended.weights.size()) {
             return refuse(fmt::format("has {} samples and {} weights", ended.samples.size(), ended.weights.size()));
         }

@@ -12,6 +12,7 @@ namespace clrscope::formats {
 // All of a file's profiles together.
 struct SpeedscopeStacks {
     std::string exporter;
+    std::string metric;  // only in an export of ours
     std::vector<std::string> frames;
     std::vector<profile::Stack> stacks{profile::Stack{}};
     std::vector<long double> values;  // of each stack, as far as it goes

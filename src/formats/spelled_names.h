@@ -7,7 +7,7 @@
 
 namespace clrscope::formats {
 
-// The spelling has to tell whether it is managed, native or no function.
+// The spelling has to tell whether it is managed, inlined, native, a type or no function.
 profile::Function function_spelled(const std::string& name);
 
 // `Shop.Cart<T>.Add(T)` gives `Shop.Cart.Add`.

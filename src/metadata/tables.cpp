@@ -175,8 +175,8 @@ std::optional<std::string_view> Tables::string(Column column, uint32_t row) cons
     return terminated_text(Cursor(strings_, number(column, row)).rest(), longest_name);
 }
 
-std::optional<Bytes> Tables::blob(Column column, uint32_t row) const {
-    Cursor heap(blobs_, number(column, row));
+std::optional<Bytes> Tables::blob_at(uint32_t offset_in_heap) const {
+    Cursor heap(blobs_, offset_in_heap);
     const Bytes content = heap.take(heap.compressed());
     if (heap.failed()) return std::nullopt;
     return content;

@@ -35,7 +35,8 @@ public:
     uint32_t token(Column column, uint32_t row) const;
     // Nothing, if the cell points outside its heap or the name is longer than 16 KB.
     std::optional<std::string_view> string(Column column, uint32_t row) const;
-    std::optional<Bytes> blob(Column column, uint32_t row) const;
+    std::optional<Bytes> blob(Column column, uint32_t row) const { return blob_at(number(column, row)); }
+    std::optional<Bytes> blob_at(uint32_t offset_in_heap) const;
 
     // The rows whose index in `key` refers to `target`. `key` is the column that the table is sorted by, if it is.
     std::vector<uint32_t> rows_referring_to(Column key, uint32_t target) const;

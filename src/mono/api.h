@@ -36,6 +36,9 @@ namespace clrscope::mono {
     X(field_get_type, void*, void*)                                        \
     X(field_static_set_value, void, void*, void*, const void*)             \
     X(free, void, void*)                                                   \
+    X(gchandle_free, void, uint32_t)                                       \
+    X(gchandle_get_target, void*, uint32_t)                                \
+    X(gchandle_new_weakref, uint32_t, void*, int32_t)                      \
     X(get_root_domain, void*)                                              \
     X(get_runtime_build_info, char*)                                       \
     X(image_get_filename, const char*, void*)                              \
@@ -58,6 +61,7 @@ namespace clrscope::mono {
     X(method_header_get_locals, void**, void*, uint32_t*, int32_t*)        \
     X(method_signature, void*, void*)                                      \
     X(object_get_class, void*, void*)                                      \
+    X(object_get_domain, void*, void*)                                     \
     X(object_get_size, unsigned, void*)                                    \
     X(profiler_call_context_free_buffer, void, void*)                      \
     X(profiler_call_context_get_argument, void*, void*, uint32_t)          \

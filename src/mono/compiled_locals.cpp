@@ -7,33 +7,12 @@
 #include <unwind.h>
 
 #include <array>
-#include <memory>
 #include <span>
 
-#include "mono/api.h"
+#include "mono/debug_info.h"
 
 namespace clrscope::mono {
 namespace {
-
-// MonoDebugVarInfo, and the start of MonoDebugMethodJitInfo, of mono-debug.h.
-struct Variable {
-    uint32_t mode_and_register;
-    int32_t offset;
-    uint32_t size, begin_scope, end_scope;
-    void* type;
-};
-
-struct DebugInfo {
-    Address code_start;
-    uint32_t code_size, prologue_end, epilogue_begin;
-    const void* wrapper;
-    uint32_t line_count;
-    const void* lines;
-    uint32_t has_variables, parameter_count;
-    const Variable *self, *parameters;
-    uint32_t local_count;
-    const Variable* locals;
-};
 
 enum class Mode : uint32_t { in_register = 0, at_offset = 1, through_offset = 4, through_struct_address = 6 };
 
@@ -74,9 +53,7 @@ LocalPlace place_of(const Variable& variable, const KeptRegisters& registers) {
 }  // namespace
 
 std::vector<LocalPlace> places_of_locals(Method method) {
-    const std::unique_ptr<void, void (*)(void*)> found(api.debug_find_method(method.raw(), api.domain_get()),
-                                                       api.debug_free_method_jit_info);
-    const auto* const info = static_cast<const DebugInfo*>(found.get());
+    const auto info = find_debug_info(method);
     if (!info || info->has_variables == 0) return {};
     const KeptRegisters registers = registers_in(*info);
     std::vector<LocalPlace> places;

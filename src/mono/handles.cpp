@@ -5,6 +5,7 @@
 
 #include "clrscope/text.h"
 #include "mono/api.h"
+#include "mono/debug_info.h"
 
 namespace clrscope::mono {
 namespace {
@@ -127,7 +128,12 @@ Domain VTable::domain() const { return Domain(api.vtable_domain(raw())); }
 void VTable::set_static(Field field, const void* value) const { api.field_static_set_value(raw(), field.raw(), value); }
 
 Class Object::get_class() const { return Class(api.object_get_class(raw())); }
+Domain Object::domain() const { return Domain(api.object_get_domain(raw())); }
 std::size_t Object::size() const { return api.object_get_size(raw()); }
+
+GcHandle Object::weak_handle() const { return GcHandle{api.gchandle_new_weakref(raw(), 0)}; }
+bool has_target(GcHandle handle) { return api.gchandle_get_target(static_cast<uint32_t>(handle)) != nullptr; }
+void free_handle(GcHandle handle) { api.gchandle_free(static_cast<uint32_t>(handle)); }
 
 std::string Object::text() const {
     return to_utf8({api.string_chars(raw()), static_cast<std::size_t>(api.string_length(raw()))});
@@ -136,6 +142,13 @@ std::string Object::text() const {
 Method CompiledCode::method() const { return Method(api.jit_info_get_method(raw())); }
 Address CompiledCode::start() const { return reinterpret_cast<Address>(api.jit_info_get_code_start(raw())); }
 std::size_t CompiledCode::size() const { return api.jit_info_get_code_size(raw()); }
+
+std::vector<IlOffset> CompiledCode::il_offsets() const {
+    if (api.debug_enabled() == 0) return {};
+    const auto info = find_debug_info(method());
+    if (!info || info->code_start != start()) return {};
+    return {info->lines, info->lines + info->line_count};
+}
 
 Domain Domain::root() { return Domain(api.get_root_domain()); }
 Domain Domain::current() { return Domain(api.domain_get()); }

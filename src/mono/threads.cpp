@@ -25,7 +25,8 @@ private:
 
 }  // namespace
 
-ToolThread::ToolThread() {
+ToolThread::ToolThread() : was_known_(api.thread_info_current_unchecked() != nullptr) {
+    if (was_known_) return;
     // Until it has its flags, a collection may stop it with a signal, and waits until that has worked. A signal of the
     // program's must not come here.
     sigset_t stopping, former_mask;
@@ -42,7 +43,9 @@ ToolThread::ToolThread() {
     pthread_sigmask(SIG_SETMASK, &former_mask, nullptr);
 }
 
-ToolThread::~ToolThread() { api.thread_info_detach(); }
+ToolThread::~ToolThread() {
+    if (!was_known_) api.thread_info_detach();
+}
 
 void while_collections_may_run(FunctionRef<void()> wait) {
     if (!api.thread_info_current_unchecked()) return wait();

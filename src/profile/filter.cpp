@@ -5,6 +5,7 @@
 
 #include "base/glob.h"
 #include "profile/build_processes.h"
+#include "profile/idle_threads.h"
 
 namespace clrscope::profile {
 namespace {
@@ -110,7 +111,8 @@ void keep_managed_frames(Profile& profile) {
         Stack& stack = profile.stacks[i];
         stack.parent = nearest[stack.parent];
         const FrameKind kind = profile.function_of(stack.frame).kind;
-        nearest[i] = kind == FrameKind::managed || kind == FrameKind::truncated ? i : stack.parent;
+        const bool stays = kind == FrameKind::managed || kind == FrameKind::truncated || kind == FrameKind::type;
+        nearest[i] = stays ? i : stack.parent;
     }
     profile.functions.push_back(Function::bracketed(FrameKind::native));
     profile.frames.push_back({static_cast<Index>(profile.functions.size() - 1)});
@@ -118,9 +120,9 @@ void keep_managed_frames(Profile& profile) {
     const Index all_native = profile.stacks.size() - 1;
     profile.keep_samples([&](Sample& sample) {
         const Index kept = nearest[sample.stack];
-        const bool has_managed =
-            kept != empty_stack && profile.function_of(profile.stacks[kept].frame).kind == FrameKind::managed;
-        sample.stack = has_managed ? kept : all_native;
+        const bool has_name =
+            kept != empty_stack && profile.function_of(profile.stacks[kept].frame).kind != FrameKind::truncated;
+        sample.stack = has_name ? kept : all_native;
         return true;
     });
 }
@@ -142,6 +144,7 @@ Expected<std::vector<Miss>> apply_filter(Profile& profile, const Filter& filter)
     filter_by_thread(profile, filter, misses);
     filter_by_time(profile, filter, misses);
     filter_by_function(profile, filter, misses);
+    if (!filter.idle) hide_idle_time(profile);
     if (filter.managed_only) keep_managed_frames(profile);
     return misses;
 }

@@ -20,6 +20,7 @@ struct Filter {
     std::optional<int64_t> to_ns;        // exclusive
     bool managed_only = false;
     bool all_processes = false;  // the SDK's build processes too
+    bool idle = false;           // the blocked time of threads that wait for work too
 };
 
 // A part of a filter that matched nothing.

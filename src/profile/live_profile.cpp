@@ -1,6 +1,8 @@
 // The latest samples of a recording that is still being made.
 #include "profile/live_profile.h"
 
+#include "profile/idle_threads.h"
+
 namespace clrscope::profile {
 
 void LiveProfile::add(uint32_t process, const recording::Record& record) {
@@ -13,7 +15,11 @@ void LiveProfile::add(uint32_t process, const recording::Record& record) {
         std::holds_alternative<recording::UsageRecord>(record)) {
         own.sampled_until_usage = own.sampled;
     }
-    if (sample < profile_.samples().size())
+    resolve_stacks(import, sample);
+}
+
+void LiveProfile::resolve_stacks(const ProcessImport& import, size_t first_sample) {
+    for (size_t sample = first_sample; sample < profile_.samples().size(); ++sample)
         profile_.set_stack(sample, import.stacks_by_id()[profile_.samples()[sample].stack]);
 }
 
@@ -25,14 +31,26 @@ uint64_t LiveProfile::latest_unix_ns() const {
 }
 
 const Profile& LiveProfile::since(uint64_t unix_ns) {
-    profile_.sources = {
-        {.metrics = {Metric::cpu, Metric::user, Metric::kernel, Metric::samples}, .is_recording = true}};
-    for (Process& process : profile_.processes) process.source = 0;
-    for (auto& [process, import] : imports_) import.name_native_functions(symbols_);
+    auto events = imports_.empty() ? recording::Events::cpu : recording::Events::none;
+    for (Process& process : profile_.processes) {
+        process.source = 0;
+        events = events | process.events.events;
+    }
+    profile_.sources = {{.metrics = metrics_of(events), .is_recording = true}};
+    size_t index = 0;
     profile_.keep_samples([&](const Sample& sample) {
-        return profile_.processes[profile_.threads[sample.thread].process].identity.start_unix_ns + sample.time_ns >=
-               unix_ns;
+        const uint64_t start_ns = profile_.processes[profile_.threads[sample.thread].process].identity.start_unix_ns;
+        return profile_.value(Metric::heap, index++) == 0 && start_ns + sample.time_ns >= unix_ns;
     });
+    // What is alive counts however old it is.
+    for (auto& [process, import] : imports_) {
+        import.name_native_functions(symbols_);
+        import.forget_runtime_work_before(unix_ns);
+        const size_t first_sample = profile_.samples().size();
+        import.add_live_objects();
+        resolve_stacks(import, first_sample);
+    }
+    hide_idle_time(profile_);
     return profile_;
 }
 

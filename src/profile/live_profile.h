@@ -20,6 +20,8 @@ public:
     const Profile& since(uint64_t unix_ns);
 
 private:
+    void resolve_stacks(const ProcessImport& import, size_t first_sample);
+
     Profile profile_;
     std::map<uint32_t, ProcessImport> imports_;
     symbols::SymbolFiles symbols_;

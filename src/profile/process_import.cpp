@@ -103,8 +103,7 @@ void ProcessImport::add(const recording::SampleRecord& record) {
         sum = saturated_sum(sum, value.amount);
         is_cpu_sample = true;
     }
-    // A later writer's allocations or exceptions must not pass for CPU samples.
-    if (!is_cpu_sample && !record.values.empty()) return;
+    if (!is_cpu_sample && !record.values.empty()) return add_events(record);
     const int64_t time = reach(record.time);
     // The stack is still the process's own id: see `resolve_stacks`.
     within_limits_ = profile_.add_cpu_sample({time, threads_[record.thread], record.stack}, user, kernel);
@@ -134,6 +133,17 @@ void ProcessImport::add(const recording::EndRecord& record) {
     process().ended = true;
 }
 
+void ProcessImport::add(const recording::LineRecord& record) {
+    const auto [entry, is_new] = files_.try_emplace(record.file, profile_.files.size());
+    if (is_new) {
+        definition_bytes_ += 2 * (sizeof(std::string) + record.file.size());
+        profile_.files.push_back(record.file);
+    }
+    Frame& frame = profile_.frames[frames_[record.frame]];
+    frame.file = entry->second;
+    frame.line = record.line;
+}
+
 void ProcessImport::add_traced_paths() {
     for (const auto& [thread, stack, calls, self_ns] : paths_) {
         within_limits_ = within_limits_ && profile_.add_traced_path({0, thread, stack}, calls, self_ns);
@@ -145,7 +155,8 @@ void ProcessImport::add_traced_paths() {
 void ProcessImport::name_native_functions(symbols::SymbolFiles& files) {
     for (const auto& [place, index] : native_functions_) {
         const auto& [module_id, address] = place;
-        const recording::ModuleRecord& module = modules_[module_id];
+        recording::ModuleRecord& module = modules_[module_id];
+        if (process().identity.is_foreign) module.path.clear();
         const auto recorded = symbols_.find(place);
         const std::string symbol =
             recorded != symbols_.end() ? recorded->second : files.name_at(module, address).value_or("");
@@ -168,7 +179,7 @@ void ProcessImport::add_to_path(const recording::SampleRecord& record) {
 }
 
 void ProcessImport::count_last_function() {
-    const auto& [kind, name, glob_name, module, name_space, type, declaration] = profile_.functions.back();
+    const auto& [kind, name, glob_name, module, name_space, type, declaration, is_inlined] = profile_.functions.back();
     definition_bytes_ +=
         sizeof(Function) + name.size() + glob_name.size() + module.size() + name_space.size() + type.size();
     definition_bytes_ += bytes_in(declaration.types) + declaration.method.size() + bytes_in(declaration.type_arguments);
@@ -181,8 +192,16 @@ int64_t ProcessImport::reach(recording::Time time) {
 }
 
 Index ProcessImport::function_of(const recording::FrameRecord& frame) {
-    if (frame.what == FrameKind::managed) return methods_[frame.method];
+    if (frame.what == FrameKind::managed)
+        return frame.is_inlined ? inlined_copy_of(methods_[frame.method]) : methods_[frame.method];
     const Index next = profile_.functions.size();
+    if (frame.what == FrameKind::type) {
+        const auto [entry, is_new] = type_functions_.try_emplace(frame.type, next);
+        if (!is_new) return entry->second;
+        profile_.functions.push_back(Function::of_type(frame.type));
+        count_last_function();
+        return next;
+    }
     const Index index = frame.what == FrameKind::native
                             ? native_functions_.try_emplace({frame.module, frame.function}, next).first->second
                             : bracketed_functions_.try_emplace(frame.what, next).first->second;
@@ -191,6 +210,17 @@ Index ProcessImport::function_of(const recording::FrameRecord& frame) {
     profile_.functions.back().module = modules_[frame.what == FrameKind::native ? frame.module : 0].name;
     count_last_function();
     return index;
+}
+
+Index ProcessImport::inlined_copy_of(Index function) {
+    const auto [entry, is_new] = inlined_functions_.try_emplace(function, profile_.functions.size());
+    if (!is_new) return entry->second;
+    Function copy = profile_.functions[function];
+    copy.name += " [inlined]";
+    copy.is_inlined = true;
+    profile_.functions.push_back(std::move(copy));
+    count_last_function();
+    return entry->second;
 }
 
 }  // namespace clrscope::profile

@@ -40,9 +40,21 @@ public:
     void add(const recording::NoticeRecord& record);
     void add(const recording::UsageRecord& record);
     void add(const recording::EndRecord& record);
+    void add(const recording::EventsRecord& record) { process().events = record; }
+    void add(const recording::CollectionRecord& record);
+    void add(const recording::CompilationRecord& record);
+    void add(const recording::FreedRecord& record);
+    void add(const recording::LineRecord& record);
+    void add(const recording::PeriodRecord& record) { process().period = record; }
 
     // A trace tells of a path again and again, and has one sample for it here.
     void add_traced_paths();
+
+    // Adds a sample for each object that has not been freed, and gives the process its `live_heap`.
+    void add_live_objects();
+
+    // For a live view, which would otherwise grow for ever. Earlier changes of the heap become one.
+    void forget_runtime_work_before(uint64_t unix_ns);
 
     // Last, because a symbol may come after the frames that it names.
     void name_native_functions(symbols::SymbolFiles& files);
@@ -57,6 +69,18 @@ private:
         uint64_t self_ns = 0;
     };
 
+    struct LiveObject {
+        Sample sample;
+        uint64_t bytes = 0;
+        int64_t age_ns = 0;  // at the process's start
+    };
+
+    struct HeapChange {
+        int64_t time_ns = 0;
+        int64_t bytes = 0;
+    };
+
+    void add_events(const recording::SampleRecord& record);
     void add_to_path(const recording::SampleRecord& record);
 
     Process& process() { return profile_.processes[index_]; }
@@ -66,6 +90,7 @@ private:
     int64_t reach(recording::Time time);
 
     Index function_of(const recording::FrameRecord& frame);
+    Index inlined_copy_of(Index function);
 
     Profile& profile_;
     Index index_;
@@ -80,6 +105,11 @@ private:
     std::map<NativePlace, Index> native_functions_;
     std::map<NativePlace, std::string> symbols_;
     std::map<FrameKind, Index> bracketed_functions_;
+    std::map<std::string, Index> type_functions_;
+    std::unordered_map<Index, Index> inlined_functions_;
+    std::unordered_map<std::string, Index> files_;
+    std::map<uint64_t, LiveObject> live_objects_;
+    std::vector<HeapChange> heap_changes_;
     std::map<std::string, size_t> losses_;
     std::set<std::string> notices_;
     std::vector<TracedPath> paths_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/glob.h"
+#include "metadata/runtime_type_name.h"
 
 namespace clrscope::profile {
 namespace {
@@ -32,6 +33,11 @@ Function Function::bracketed(FrameKind kind) {
         case FrameKind::native: return named(kind, "[native]");
         default: return named(FrameKind::unknown, "[unknown]");
     }
+}
+
+Function Function::of_type(std::string_view runtime_name) {
+    const std::string name = metadata::respell_runtime_type_name(runtime_name);
+    return {FrameKind::type, "[" + name + "]", name};
 }
 
 bool Function::matches(std::string_view glob) const { return glob == name || glob_matches(glob, glob_name); }
@@ -71,6 +77,13 @@ bool Profile::add_traced_path(Sample sample, uint64_t calls, uint64_t self_ns) {
     if (std::max(calls, self_ns) > largest_total || !admit(sample, calls + self_ns)) return false;
     store_for_last_sample(Metric::calls, calls);
     store_for_last_sample(Metric::time, self_ns);
+    return true;
+}
+
+bool Profile::add_event(Sample sample, Metric metric, uint64_t amount) {
+    if (!admit(sample, amount)) return false;
+    store_for_last_sample(Metric::samples, 0);
+    store_for_last_sample(metric, amount);
     return true;
 }
 

@@ -44,9 +44,12 @@ struct Function {
     std::string name_space;  // managed functions
     std::string type;        // managed functions, with its namespace
     Declaration declaration;
+    bool is_inlined = false;  // then `name` ends in " [inlined]", and `glob_name` does not
 
     // For what is not a function: `[kernel]`, `[stub]`, `[truncated]`, `[unknown]`.
     static Function bracketed(FrameKind kind);
+    // For what was allocated or thrown: `[System.Byte[]]`. It takes the runtime's own name for the type.
+    static Function of_type(std::string_view runtime_name);
     // A name copied whole from a report matches too.
     bool matches(std::string_view glob) const;
 };
@@ -54,6 +57,8 @@ struct Function {
 struct Frame {
     Index function = 0;
     Tier tier = Tier::none;
+    Index file = 0;     // in Profile::files
+    uint32_t line = 0;  // from 1; 0 if unknown
 };
 
 // A caller's stack plus one frame. A stack comes after its parent, so one forward loop replaces recursion.
@@ -90,12 +95,24 @@ struct Tally {
     void add(uint64_t user, uint64_t kernel);
 };
 
+// What the sampled objects that were alive at a time stand for.
+struct LiveHeap {
+    int64_t time_ns = 0;
+    uint64_t bytes = 0;
+};
+
 // Describes the whole of what was recorded: filters change only `is_selected`.
 struct Process {
     Index source = 0;
     recording::ProcessRecord identity;
     std::optional<recording::SamplingRecord> sampling;
     std::optional<recording::TracingRecord> tracing;
+    std::optional<recording::PeriodRecord> period;  // the first, once several have been joined
+    recording::EventsRecord events{recording::Events::cpu};
+    std::vector<recording::CollectionRecord> collections;
+    std::vector<recording::CompilationRecord> compilations;
+    std::vector<LiveHeap> live_heap;              // in order of time; one for each change
+    std::vector<int64_t> heap_ages_ns;            // in a period: at its start, for each of its `heap` samples in turn
     std::optional<recording::UsageRecord> usage;  // the latest
     std::vector<recording::LossRecord> losses;    // one for each reason
     std::vector<std::string> notices;
@@ -132,8 +149,10 @@ public:
     std::vector<Process> processes;
     std::vector<Thread> threads;
     std::vector<Function> functions;
+    std::vector<std::string> files{""};  // of source code
     std::vector<Frame> frames;
     std::vector<Stack> stacks{Stack{}};
+    uint64_t hidden_idle_ns = 0;  // the blocked time that `hide_idle_time` has taken out
 
     const std::vector<Sample>& samples() const { return samples_; }
     void set_stack(size_t sample, Index stack) { samples_[sample].stack = stack; }
@@ -143,9 +162,12 @@ public:
     bool add_cpu_sample(Sample sample, uint64_t user_ns, uint64_t kernel_ns);
     bool add_counted_sample(Sample sample, uint64_t count);
     bool add_traced_path(Sample sample, uint64_t calls, uint64_t self_ns);
+    // It is no CPU sample, and so has 0 for `samples`. What is `blocked` counts as `wall` too.
+    bool add_event(Sample sample, Metric metric, uint64_t amount);
 
     uint64_t value(Metric metric, size_t sample) const {
         if (metric == Metric::cpu) return stored(Metric::user, sample) + stored(Metric::kernel, sample);
+        if (metric == Metric::wall) return stored(Metric::wall, sample) + stored(Metric::blocked, sample);
         return stored(metric, sample);
     }
     uint64_t total(Metric metric) const;

@@ -21,6 +21,16 @@ Expected<> RecordDecoder::decode(Bytes records, const std::function<void(const R
     }
 }
 
+bool RecordDecoder::renew(bool forgets_code, std::span<const Id> stacks, std::span<const Id> threads) {
+    if (!std::ranges::all_of(stacks, [this](Id stack) { return is_defined(stack, stacks_); })) return false;
+    if (!std::ranges::all_of(threads, [this](Id thread) { return threads_.contains(thread); })) return false;
+    decoder_ = Decoder();
+    threads_ = {threads.begin(), threads.end()};
+    stacks_ = stacks.size();
+    if (forgets_code) modules_ = methods_ = frames_ = 0;
+    return true;
+}
+
 bool RecordDecoder::admit(const ProcessRecord& /*record*/) {
     has_process_ = true;
     return true;
@@ -59,5 +69,7 @@ bool RecordDecoder::admit(const SampleRecord& record) {
 }
 
 bool RecordDecoder::admit(const SymbolRecord& record) { return is_defined(record.module, modules_); }
+
+bool RecordDecoder::admit(const LineRecord& record) { return is_defined(record.frame, frames_); }
 
 }  // namespace clrscope::recording

@@ -16,6 +16,9 @@ public:
     // has a method, a native frame a module, and a sample a thread and a stack. Enums may hold unknown values.
     Expected<> decode(Bytes records, const std::function<void(const Record&)>& on_record);
 
+    // For a stream that starts its numbering again. False unless all that it keeps is defined.
+    bool renew(bool forgets_code, std::span<const Id> stacks, std::span<const Id> threads);
+
 private:
     bool admit(const ProcessRecord& record);
     bool admit(const ThreadRecord& record);
@@ -25,6 +28,7 @@ private:
     bool admit(const StacksRecord& record);
     bool admit(const SampleRecord& record);
     bool admit(const SymbolRecord& record);
+    bool admit(const LineRecord& record);
     bool admit(const auto& /*refers_to_nothing*/) { return true; }
 
     Decoder decoder_;

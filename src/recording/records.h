@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "metadata/method_name.h"
+#include "recording/events.h"
 
 namespace clrscope::recording {
 
@@ -34,10 +35,12 @@ struct ProcessRecord {
     bool attached = false;  // as opposed to recorded from its start
     uint64_t start_unix_ns = 0;
     std::string agent_version;
+    uint32_t own_pid = 0;     // if it knows itself by another id than the tool does, as in a container
+    bool is_foreign = false;  // it had another root or user than the tool, so no reader may open its paths
 
     auto fields() {
         return std::tie(pid, parent_pid, name, command_line, runtime, runtime_version, platform, gc_mode, processors,
-                        attached, start_unix_ns, agent_version);
+                        attached, start_unix_ns, agent_version, own_pid, is_foreign);
     }
 };
 
@@ -91,19 +94,22 @@ struct MethodRecord {
     auto fields() { return std::tie(module, token, description, type_arguments, method_arguments); }
 };
 
-enum class FrameKind : uint32_t { unknown = 0, managed = 1, native = 2, kernel = 3, stub = 4, truncated = 5 };
+enum class FrameKind : uint32_t { unknown = 0, managed = 1, native = 2, kernel = 3, stub = 4, truncated = 5, type = 6 };
 enum class Tier : uint32_t { none = 0, unoptimised = 1, precompiled = 2, optimised = 3 };
 
 struct FrameRecord {
     static constexpr uint32_t kind = 7;
     FrameKind what = FrameKind::unknown;
-    Id method = 0;           // managed frames
-    Tier tier = Tier::none;  // managed frames
-    Id module = 0;           // native frames
-    uint64_t function = 0;   // native frames: where the function starts, as an address of the ELF file or an RVA
-    uint32_t offset = 0;     // from the start of the function's machine code; for callers, inside the call
+    Id method = 0;            // managed frames
+    Tier tier = Tier::none;   // managed frames
+    Id module = 0;            // native frames
+    uint64_t function = 0;    // native frames: where the function starts, as an address of the ELF file or an RVA
+    uint32_t offset = 0;      // from the start of the function's machine code; for callers, inside the call
+    std::string type;         // type frames: what was allocated or thrown, as the runtime names it
+    bool is_inlined = false;  // managed frames: its code is a part of its caller's
+    uint32_t il_place = 0;    // managed frames: the offset in the method's own IL, plus 1; 0 if unknown
 
-    auto fields() { return std::tie(what, method, tier, module, function, offset); }
+    auto fields() { return std::tie(what, method, tier, module, function, offset, type, is_inlined, il_place); }
 };
 
 // Defines one stack for each of `frames`: the first is `parent` plus a callee, and each next one adds a callee to it.
@@ -115,7 +121,19 @@ struct StacksRecord {
     auto fields() { return std::tie(parent, frames); }
 };
 
-enum class ValueKind : uint32_t { user_ns = 1, kernel_ns = 2, calls = 3, self_ns = 4 };
+enum class ValueKind : uint32_t {
+    user_ns = 1,
+    kernel_ns = 2,
+    calls = 3,
+    self_ns = 4,
+    running_ns = 5,  // real time, on a processor or waiting for one
+    blocked_ns = 6,  // real time
+    lock_ns = 7,
+    allocated_bytes = 8,
+    exceptions = 9,
+    live_bytes = 10,   // until a FreedRecord names its live_object; the sample's time is that of the allocation
+    live_object = 11,  // a number, unique in the process
+};
 
 struct Value {
     ValueKind what = ValueKind::user_ns;
@@ -241,8 +259,71 @@ struct TracingRecord {
     }
 };
 
+// What a sampled process records. Without one, it is CPU time alone. A later one replaces it.
+struct EventsRecord {
+    static constexpr uint32_t kind = 16;
+    Events events = Events::none;
+    bool is_async = false;          // resumed async methods stand under those that await them
+    uint64_t wall_interval_ns = 0;  // between two looks at the blocked threads
+
+    auto fields() { return std::tie(events, is_async, wall_interval_ns); }
+};
+
+// The times below are not of type Time, which would move the last time behind an older reader's back.
+
+// One stop of all managed threads for the collector. A background collection has more than one, under one number.
+struct CollectionRecord {
+    static constexpr uint32_t kind = 17;
+    uint64_t start_us = 0;
+    uint64_t pause_ns = 0;
+    uint32_t number = 0;  // the runtime's count of collections
+    uint32_t generation = 0;
+    bool is_background = false;
+    std::string reason;  // "small allocation", "induced"
+
+    auto fields() { return std::tie(start_us, pause_ns, number, generation, is_background, reason); }
+};
+
+// The JIT's work on one method, without that on others which it set off.
+struct CompilationRecord {
+    static constexpr uint32_t kind = 18;
+    uint64_t start_us = 0;
+    uint64_t duration_ns = 0;
+
+    auto fields() { return std::tie(start_us, duration_ns); }
+};
+
+// Sampled objects that the collector has found dead.
+struct FreedRecord {
+    static constexpr uint32_t kind = 19;
+    uint64_t time_us = 0;
+    std::vector<uint64_t> objects;
+
+    auto fields() { return std::tie(time_us, objects); }
+};
+
+// Where a managed frame is in its source. It comes after the frame.
+struct LineRecord {
+    static constexpr uint32_t kind = 20;
+    Id frame = 0;
+    std::string file;
+    uint32_t line = 0;
+
+    auto fields() { return std::tie(frame, file, line); }
+};
+
+// Marks a process's part in one period of a continuous recording.
+struct PeriodRecord {
+    static constexpr uint32_t kind = 21;
+    uint64_t series_unix_ns = 0;  // when the process's first period began: with its id, what its periods share
+    uint64_t number = 0;          // among those, from 0
+
+    auto fields() { return std::tie(series_unix_ns, number); }
+};
+
 using Record =
     std::variant<ProcessRecord, SamplingRecord, ThreadRecord, ModuleRecord, MethodRecord, FrameRecord, StacksRecord,
-                 SampleRecord, LossRecord, NoticeRecord, SymbolRecord, UsageRecord, EndRecord, TracingRecord>;
+                 SampleRecord, LossRecord, NoticeRecord, SymbolRecord, UsageRecord, EndRecord, TracingRecord,
+                 EventsRecord, CollectionRecord, CompilationRecord, FreedRecord, LineRecord, PeriodRecord>;
 
 }  // namespace clrscope::recording

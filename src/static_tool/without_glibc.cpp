@@ -1,4 +1,5 @@
 // What a statically linked glibc would load from the system, and Alpine does not have: a locale and the name service.
+#include <nss.h>
 #include <pwd.h>
 
 #include <clocale>
@@ -21,6 +22,9 @@ namespace {
     // A launched program must not inherit it.
     previous ? setenv("LOCPATH", previous->c_str(), 1) : unsetenv("LOCPATH");
 }
+
+// These two are built in. Any other that nsswitch.conf names would be a library made for another glibc.
+[[gnu::constructor]] void look_up_hosts_without_modules() { __nss_configure_lookup("hosts", "files dns"); }
 
 }  // namespace
 

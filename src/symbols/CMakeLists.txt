@@ -8,5 +8,5 @@ endif()
 
 clrscope_platform_sources(for_platform .)
 clrscope_component(symbols
-    SOURCES demangle.cpp portable_pdb.cpp ${for_platform}
+    SOURCES bundle.cpp demangle.cpp pdb_search.cpp portable_pdb.cpp source_lines.cpp sparse_file.cpp ${for_platform}
     USES clrscope_metadata clrscope_recording ${libraries})

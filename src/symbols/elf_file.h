@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/file.h"
+#include "base/file_view.h"
 
 struct Elf;
 
@@ -34,7 +34,7 @@ struct Segments {
 class ElfFile {
 public:
     // Nothing, unless `path` is a regular file in ELF format.
-    static std::optional<ElfFile> open(const std::string& path);
+    static std::optional<ElfFile> open(const std::string& path, const FileView& files = {});
     // The library that the kernel maps into every process, this one among them.
     static std::optional<ElfFile> own_vdso();
 
@@ -42,7 +42,7 @@ public:
     bool is_shared_object() const;
     // As .NET names it, such as "x64".
     std::string architecture() const;
-    // Nothing if the file ends before they do.
+    // Nothing if the file ends before they do, or they are over 1 GB.
     std::optional<Segments> segments() const;
     // Whether .dynsym defines it. Nothing for a file without section headers.
     std::optional<bool> exports(std::string_view name) const;
@@ -55,15 +55,15 @@ public:
     std::optional<DebugLink> debug_link() const;
     // Of the whole file, as a debug link states it.
     uint32_t checksum() const;
-    // From .symtab and .dynsym.
-    void add_functions_to(std::vector<Symbol>& symbols) const;
+    // From .symtab and .dynsym, as many as fit in `room` bytes, which it lessens.
+    void add_functions_to(std::vector<Symbol>& symbols, size_t& room) const;
 
 private:
     struct End {
         void operator()(Elf* elf) const;
     };
 
-    Descriptor descriptor_;
+    RegularFile file_;
     std::vector<char> memory_;
     std::unique_ptr<Elf, End> elf_;
 };

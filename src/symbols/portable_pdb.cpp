@@ -1,59 +1,42 @@
-// An assembly's portable PDB, from beside it or from inside it.
+// Reads the lines and the names of locals in a portable PDB.
 #include "symbols/portable_pdb.h"
 
-#include <zlib.h>
+#include <algorithm>
 
-#include <filesystem>
-
-#include "base/path.h"
 #include "metadata/cursor.h"
-#include "metadata/pe_image.h"
 
 namespace clrscope::symbols {
-namespace {
 
 namespace columns = metadata::columns;
 
-constexpr size_t largest_pdb = size_t{512} << 20;
-
-// The path comes from another process, and could name a pipe or a device.
-std::string read_regular_file(const std::string& path) {
-    const std::filesystem::path file = path_of(path);
-    std::error_code unknown;
-    if (!std::filesystem::is_regular_file(file, unknown) || std::filesystem::file_size(file, unknown) > largest_pdb)
-        return {};
-    return read_file(path).value_or("");
+std::vector<SequencePoint> decode_sequence_points(Bytes blob, uint32_t document) {
+    metadata::Cursor cursor(blob);
+    cursor.compressed();  // the signature of the locals
+    SequencePoint point{.document = document != 0 ? document : cursor.compressed()};
+    std::vector<SequencePoint> points;
+    for (bool is_first = true; !cursor.rest().empty(); is_first = false) {
+        const uint32_t il_step = cursor.compressed();
+        if (il_step == 0 && !is_first) {
+            point.document = cursor.compressed();
+            continue;
+        }
+        if (il_step > UINT32_MAX - point.il_offset) return {};
+        point.il_offset += il_step;
+        const uint32_t more_lines = cursor.compressed();
+        const uint32_t more_columns = cursor.compressed();
+        if (more_lines == 0 && more_columns == 0) continue;  // hidden
+        point.line = points.empty() ? cursor.compressed() : point.line + cursor.compressed_signed();
+        cursor.compressed();  // the column
+        points.push_back(point);
+    }
+    if (cursor.failed()) return {};
+    return points;
 }
 
-std::string embedded_pdb_in(const std::string& assembly) {
-    const auto image = metadata::PeImage::parse(bytes_of(assembly), metadata::Layout::flat);
-    metadata::Cursor entry(image ? image->embedded_pdb() : Bytes());
-    const bool is_marked = text_of(entry.take(4)) == "MPDB";
-    const uint32_t size = entry.u32();
-    z_stream stream{};
-    if (!is_marked || size > largest_pdb || inflateInit2(&stream, -MAX_WBITS) != Z_OK) return {};
-    std::string pdb(size, '\0');
-    stream.next_in = const_cast<Bytef*>(entry.rest().data());
-    stream.avail_in = static_cast<uInt>(entry.rest().size());
-    stream.next_out = reinterpret_cast<Bytef*>(pdb.data());
-    stream.avail_out = size;
-    const bool is_whole = inflate(&stream, Z_FINISH) == Z_STREAM_END;
-    inflateEnd(&stream);
-    return is_whole ? pdb : "";
-}
-
-}  // namespace
-
-std::optional<PortablePdb> PortablePdb::of_assembly(const std::string& path, const std::string& id) {
-    if (path.empty() || id.empty()) return std::nullopt;
-    if (auto beside = parse(read_regular_file(path_text(path_of(path).replace_extension(".pdb"))), id)) return beside;
-    return parse(embedded_pdb_in(read_regular_file(path)), id);
-}
-
-std::optional<PortablePdb> PortablePdb::parse(std::string bytes, const std::string& id) {
+std::optional<PortablePdb> PortablePdb::parse(std::string bytes) {
     auto kept = std::make_unique<std::string>(std::move(bytes));
     const auto tables = metadata::Tables::parse(bytes_of(*kept));
-    if (!tables || tables->pdb_id() != id) return std::nullopt;
+    if (!tables || tables->pdb_id().empty()) return std::nullopt;
     return PortablePdb(std::move(kept), *tables);
 }
 
@@ -71,6 +54,35 @@ std::map<uint32_t, std::string> PortablePdb::local_names(uint32_t method_token) 
         }
     }
     return names;
+}
+
+std::vector<SequencePoint> PortablePdb::sequence_points(uint32_t method_token) const {
+    return decode_sequence_points(sequence_points_blob(method_token),
+                                  tables_.number(columns::method_document, metadata::row_of(method_token)));
+}
+
+size_t PortablePdb::size_of_sequence_points(uint32_t method_token) const {
+    return sequence_points_blob(method_token).size();
+}
+
+Bytes PortablePdb::sequence_points_blob(uint32_t method_token) const {
+    return tables_.blob(columns::method_sequence_points, metadata::row_of(method_token)).value_or(Bytes());
+}
+
+// It is a separator, and then the blobs that go between separators.
+std::string PortablePdb::document_path(uint32_t document) const {
+    constexpr size_t longest_path = 4096;
+    metadata::Cursor parts(tables_.blob(columns::document_name, document).value_or(Bytes()));
+    const char separator = static_cast<char>(parts.u8());
+    if (parts.rest().size() > longest_path) return {};
+    std::string path;
+    for (bool is_first = true; !parts.rest().empty(); is_first = false) {
+        const auto part = tables_.blob_at(parts.compressed());
+        if (!part || parts.failed() || path.size() + part->size() > longest_path) return {};
+        if (!is_first && separator != 0) path += separator;
+        path += text_of(*part);
+    }
+    return path;
 }
 
 }  // namespace clrscope::symbols

@@ -6,19 +6,20 @@
 #include <optional>
 #include <string>
 
+#include "base/file_view.h"
 #include "recording/records.h"
 
 namespace clrscope::symbols {
 
 class SymbolFiles {
 public:
-    // `root` is put before each module's path, to read another process's view of the files: "/proc/12/root".
-    explicit SymbolFiles(std::string root = {});
+    explicit SymbolFiles(const FileView& files = {});
     SymbolFiles(SymbolFiles&&) noexcept;
     SymbolFiles& operator=(SymbolFiles&&) noexcept;
     ~SymbolFiles();
 
     // The mangled name of the symbol that covers `address`. A file whose build id is not the module's names nothing.
+    // For a module without a path, only this machine's debug files are searched, by its build id.
     std::optional<std::string> name_at(const recording::ModuleRecord& module, uint64_t address);
 
 private:

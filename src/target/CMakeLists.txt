@@ -2,7 +2,7 @@ clrscope_platform_sources(for_platform .)
 clrscope_component(target
     SOURCES
         agent_files.cpp attach.cpp attach_request.cpp diagnostics.cpp discovery.cpp launch.cpp load_failures.cpp
-        profiler_attach.cpp profiler_file.cpp profiler_launch.cpp receiver.cpp recorder.cpp session.cpp watched_call.cpp
+        profiler_attach.cpp profiler_file.cpp profiler_launch.cpp receiver.cpp recorder.cpp session.cpp thread_ids.cpp watched_call.cpp
         watcher.cpp ${for_platform}
     USES clrscope_channel clrscope_symbols clrscope::clrscope)
 target_compile_definitions(clrscope_target PRIVATE CLRSCOPE_RID="${CLRSCOPE_RID}")

@@ -29,6 +29,27 @@ Expected<std::string> installed_library(const std::string& name, const std::stri
                 "Move or copy an installation as a whole, with both its bin and lib folders.");
 }
 
+// .NET Framework has no room for a guest, so its variables are the usual ones.
+Variables guest_variables(const std::string& path) {
+    Variables variables = profiler_variables(CLRSCOPE_AGENT_CLASS_ID, path, path);
+    std::erase_if(variables, [](const auto& variable) { return variable.first.starts_with("CORECLR_"); });
+    const std::string enable = "CORECLR_ENABLE_NOTIFICATION_PROFILERS";
+    // The runtime reads only the most particular list that is set.
+    std::string list = "CORECLR_NOTIFICATION_PROFILERS";
+    const std::string for_processor = list + (std::string_view(CLRSCOPE_RID).ends_with("arm64") ? "_ARM64" : "_64");
+    for (const std::string& name : {list + "_64", for_processor}) {
+        if (!environment_variable(name.c_str()).empty()) list = name;
+    }
+    std::string entries;
+    for (const std::string& entry : split(environment_variable(list.c_str()), ';')) {
+        if (environment_variable(enable.c_str()) == "1" && !entry.starts_with(path + "=")) entries += entry + ";";
+    }
+    // It skips an entry that has no semicolon after it.
+    entries += path + "={" CLRSCOPE_SPARE_CLASS_ID "};" + path + "={" CLRSCOPE_GUEST_CLASS_ID "};";
+    variables.insert(variables.end(), {{enable, "1"}, {list, entries}});
+    return variables;
+}
+
 }  // namespace
 
 Expected<std::string> agent_path(const std::string& platform) {
@@ -65,9 +86,20 @@ Variables profiler_variables(const std::string& class_id, const std::string& pat
     return variables;
 }
 
-Expected<Variables> agent_variables(const std::string& platform) {
-    return agent_path(platform).map(
-        [](const std::string& path) { return profiler_variables(CLRSCOPE_AGENT_CLASS_ID, path, path); });
+bool loads_another_profiler(const std::string& prefix, const Guid& class_id) {
+    const auto profiler = Guid::parse(environment_variable((prefix + "PROFILER").c_str()));
+    return environment_variable((prefix + "ENABLE_PROFILING").c_str()) == "1" && profiler && *profiler != class_id;
+}
+
+Expected<Variables> agent_variables(const std::string& platform, bool takes_samples, bool is_guest) {
+    return agent_path(platform).map([&](const std::string& path) {
+        Variables variables =
+            is_guest ? guest_variables(path) : profiler_variables(CLRSCOPE_AGENT_CLASS_ID, path, path);
+        // Only with this does the runtime keep what it has inlined where. One who has set it to 0 wants none of that.
+        const char* const inline_trees = "DOTNET_RichDebugInfo";
+        if (takes_samples && environment_variable(inline_trees) != "0") variables.emplace_back(inline_trees, "1");
+        return variables;
+    });
 }
 
 }  // namespace clrscope::target

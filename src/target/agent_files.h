@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/failure.h"
+#include "clrscope/guid.h"
 
 namespace clrscope::target {
 
@@ -26,6 +27,9 @@ constexpr const char* mono_loader = "clrscope_loader";
 std::vector<std::string> profiler_variable_prefixes();
 // The runtime opens `first`, which is the profiler at `path` or else the loader.
 Variables profiler_variables(const std::string& class_id, const std::string& path, const std::string& first);
-Expected<Variables> agent_variables(const std::string& platform);
+// `is_guest`: it is to run beside another profiler, whose variables stay as they are.
+Expected<Variables> agent_variables(const std::string& platform, bool takes_samples, bool is_guest);
+// Whether this process's variables with that prefix load a profiler with another class id.
+bool loads_another_profiler(const std::string& prefix, const Guid& class_id);
 
 }  // namespace clrscope::target

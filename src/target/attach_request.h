@@ -14,7 +14,10 @@ constexpr auto module_not_found = static_cast<HResult>(0x8007007E);
 // It is so young that its runtime may not have started yet.
 bool is_starting(Pid pid);
 
-// Gives the runtime's answer, which may be a refusal. Waits for a runtime that is still starting.
+// Comes before requests, and before the process's files are looked at: it may not have reached its container yet.
+Expected<> wait_for_runtime(Pid pid, const Invocation& invocation);
+
+// Gives the runtime's answer, which may be a refusal. Lets a runtime start that waits for a tool and has none.
 Expected<HResult> request_attach(Pid pid, const AttachRequest& request, const Invocation& invocation);
 
 Failure explain_no_answer(Pid pid, const Invocation& invocation);

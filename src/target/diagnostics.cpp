@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+#include <cstdlib>
 
 #include "clrscope/text.h"
 
@@ -19,6 +21,7 @@ struct IpcHeader {
 
 constexpr IpcHeader attach_profiler_command{.command_set = 0x03, .command = 0x01};
 constexpr IpcHeader process_info2_command{.command_set = 0x04, .command = 0x04};
+constexpr IpcHeader resume_runtime_command{.command_set = 0x04, .command = 0x01};
 constexpr uint8_t reply_ok = 0x00;
 
 template <class Value>
@@ -105,6 +108,45 @@ std::optional<HResult> attach_profiler(const Descriptor& diagnostics, const Atta
     if (!reply) return std::nullopt;
     std::string_view rest = reply->payload;
     return take_value<HResult>(rest);
+}
+
+bool resume_runtime(const Descriptor& diagnostics, Deadline deadline) {
+    const auto reply = exchange(diagnostics, resume_runtime_command, {}, deadline);
+    return reply && reply->is_ok;
+}
+
+bool take_advertisement(const Descriptor& diagnostics, Deadline deadline) {
+    std::array<uint8_t, 34> message{};  // a mark, a cookie, the process id and two spare bytes
+    for (std::span<uint8_t> rest = message; !rest.empty();) {
+        const auto count = wait_to_receive(diagnostics, deadline) ? receive_some(diagnostics, rest) : std::nullopt;
+        if (!count) return false;
+        rest = rest.subspan(*count);
+    }
+    return text_of(message).starts_with("ADVR_V1");
+}
+
+// ADDRESS[,TAG]...[;ADDRESS[,TAG]...]... Of two tags that disagree the first counts. The runtime ignores a port that
+// says `listen`.
+std::vector<DiagnosticPort> diagnostic_ports_in(const std::vector<std::string>& environment) {
+    constexpr size_t most_ports = 8;
+    std::vector<DiagnosticPort> ports;
+    for (const std::string& port : split(value_in(environment, "DOTNET_DiagnosticPorts"), ';')) {
+        std::vector<std::string> parts = split(port, ',');
+        std::erase(parts, "");
+        bool listens = false, suspends = true;
+        for (; parts.size() > 1; parts.pop_back()) {
+            std::string& tag = parts.back();
+            for (char& letter : tag) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+            if (tag == "listen" || tag == "connect") listens = tag == "listen";
+            if (tag == "suspend" || tag == "nosuspend") suspends = tag == "suspend";
+        }
+        if (!parts.empty() && !listens && ports.size() < most_ports) ports.push_back({parts[0], suspends});
+    }
+    return ports;
+}
+
+bool suspends_at_own_socket(const std::vector<std::string>& environment) {
+    return std::atoi(value_in(environment, "DOTNET_DefaultDiagnosticPortSuspend").c_str()) != 0;
 }
 
 std::optional<std::string> diagnostics_switch_in(const std::vector<std::string>& environment, bool needs_socket) {

@@ -8,6 +8,7 @@
 #include "channel/rendezvous.h"
 #include "target/agent_files.h"
 #include "target/inspection.h"
+#include "target/runtime_sockets.h"
 #include "target/system_words.h"
 #include "target/target_platform.h"
 
@@ -24,15 +25,27 @@ Failure explain_absent_module(Pid pid, const Invocation& invocation) {
                              " -- mono app.exe");
 }
 
+bool has_another_way_in(Pid pid) {
+    if (explain_out_of_reach(pid, record_invocation)) return false;
+    if (channel::connect_to_resident(pid)) return true;
+    return !explain_switched_off(pid, record_invocation) &&
+           std::ranges::any_of(diagnostic_ports_in(environment_of(pid)),
+                               [&](const DiagnosticPort& port) { return is_port_free(pid, port); });
+}
+
 DotnetProcess describe_process(Pid pid, RuntimeKind runtime) {
-    DotnetProcess process{.pid = pid, .runtime = runtime, .user = user_of(pid), .command_line = command_line_of(pid)};
+    DotnetProcess process{.pid = pid,
+                          .own_pid = own_id_of(pid),
+                          .runtime = runtime,
+                          .user = user_of(pid),
+                          .command_line = command_line_of(pid)};
     process.name = program_name(process.command_line);
     if (is_32_bit_on_windows(pid)) process.obstacle = cannot_attach(pid, is_32_bit().cause, is_32_bit().cure);
     if (runtime == RuntimeKind::framework) process.version = framework_version_of(pid);
-    if (runtime == RuntimeKind::framework || (runtime == RuntimeKind::mono && connect_to_resident(pid))) return process;
+    if (runtime == RuntimeKind::framework) return process;
     const Descriptor diagnostics = connect_to_diagnostics(pid);
     if (!diagnostics) {
-        process.obstacle = explain_unreachable(pid, record_invocation);
+        if (!has_another_way_in(pid)) process.obstacle = explain_unreachable(pid, record_invocation);
     } else if (const auto identity = ask_identity(diagnostics, after(longest_wait_for_identity))) {
         process.version = identity->version;
         if (!identity->entry_assembly.empty()) process.name = identity->entry_assembly;
@@ -48,11 +61,6 @@ bool is_called(const DotnetProcess& process, const std::string& name) {
 }
 
 }  // namespace
-
-Descriptor connect_to_resident(Pid pid) {
-    Descriptor socket = connect_to(channel::resident_socket_name(pid));
-    return socket && peer_of(socket).pid == pid ? std::move(socket) : Descriptor();
-}
 
 std::vector<DotnetProcess> dotnet_processes() {
     std::vector<DotnetProcess> processes;
@@ -91,6 +99,12 @@ Failure explain_unreachable(Pid pid, const Invocation& invocation) {
             list_them);
     }
     if (auto switched_off = explain_switched_off(pid, invocation)) return *switched_off;
+    if (const auto ports = diagnostic_ports_in(environment_of(pid)); !ports.empty()) {
+        return cannot_attach(
+            pid, "it has no diagnostics socket, and cannot be met at its port " + ports[0].address,
+            "Another tool has that port or has left its socket there, or the folder cannot be written. "
+            "Restart it with a second port, or with a temporary folder that it can write.");
+    }
     return cannot_attach(
         pid, "it has no diagnostics socket",
         std::string(system_words.why_no_diagnostics) +

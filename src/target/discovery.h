@@ -15,6 +15,7 @@ enum class RuntimeKind : uint8_t { coreclr, framework, mono };
 
 struct DotnetProcess {
     Pid pid = 0;
+    Pid own_pid = 0;  // the id by which it knows itself, which differs in a container
     RuntimeKind runtime{};
     std::string name;     // the entry assembly's
     std::string version;  // empty if the process could not be asked
@@ -24,9 +25,6 @@ struct DotnetProcess {
 };
 
 std::vector<DotnetProcess> dotnet_processes();
-
-// None if the process holds no agent.
-Descriptor connect_to_resident(Pid pid);
 
 // The one process whose entry assembly or executable is called `name`.
 Expected<Pid> find_process(const std::string& name);

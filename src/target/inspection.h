@@ -1,4 +1,4 @@
-// What the system shows of another process's runtime, and how to reach that runtime.
+// What the system shows of another process's runtime, and whether this user can reach it.
 #pragma once
 
 #include "target/diagnostics.h"
@@ -12,8 +12,6 @@ std::string user_of(Pid pid);
 // Empty if it is not known.
 std::string framework_version_of(Pid pid);
 
-// Each request takes a connection of its own. There is none if the process has no such socket.
-Descriptor connect_to_diagnostics(Pid pid);
 // As attach_profiler, for .NET Framework.
 Expected<HResult> attach_to_framework(Pid pid, const AttachRequest& profiler);
 
@@ -21,8 +19,12 @@ Expected<HResult> attach_to_framework(Pid pid, const AttachRequest& profiler);
 std::optional<Failure> explain_out_of_reach(Pid pid, const Invocation& invocation);
 // Why a runtime that has loaded the agent shows no socket of it.
 Failure explain_hidden_agent(Pid pid, const Invocation& invocation);
+// Its thread is there, whether or not this user can reach it.
+bool holds_agent(Pid pid);
 
-// What to put before a path of that process to reach its file: nothing, unless it has mounts of its own.
-std::string root_of(Pid pid);
+// While the result lives, other tools wait their turn to load anything into the process. None waits for long.
+Descriptor take_turn_at(Pid pid);
+// The id here of the process that `pid` knows as `own_id`. 0 if there is none.
+Pid outer_id_of(Pid pid, Pid own_id);
 
 }  // namespace clrscope::target

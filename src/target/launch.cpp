@@ -23,8 +23,8 @@ Expected<> check_environment(const LaunchPlan& plan) {
     }
     for (const std::string& prefix : profiler_variable_prefixes()) {
         const std::string enable = prefix + "ENABLE_PROFILING";
-        const auto profiler = Guid::parse(environment_variable((prefix + "PROFILER").c_str()));
-        if (environment_variable(enable.c_str()) != "1" || !profiler || *profiler == plan.class_id) continue;
+        const bool replaces_it = std::ranges::count(plan.variables, enable, &Variables::value_type::first) != 0;
+        if (!replaces_it || !loads_another_profiler(prefix, *plan.class_id)) continue;
         return fail("the environment loads another profiler, and the program may depend on it",
                     "To replace it for this run: " + command_without_variable(enable, plan.invocation + " ..."));
     }
@@ -43,7 +43,8 @@ Expected<LaunchPlan> recording_plan(const Invocation& invocation, const channel:
                                     const std::vector<std::string>& command) {
     // A program that runs on precompiled code alone cannot do without it.
     const bool may_jit = std::ranges::none_of(command, [](auto& word) { return word.starts_with("--full-aot"); });
-    const auto for_coreclr = agent_variables(platform_of(command));
+    const bool is_guest = !settings.needs_probes() && loads_another_profiler("CORECLR_", Guid(CLRSCOPE_AGENT_CLASS_ID));
+    const auto for_coreclr = agent_variables(platform_of(command), !settings.needs_probes(), is_guest);
     const bool has_mono_module = is_mono_command(command) || mono_module_path(mono_agent);
     const auto for_mono =
         has_mono_module ? mono_variables(mono_agent, settings.needs_probes() && may_jit) : Variables();

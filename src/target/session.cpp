@@ -32,10 +32,12 @@ Session::Session(MakeReceiver make_receiver, channel::Settings settings, Signals
 
 void Session::add_agent(channel::Channel channel) {
     const Deadline time = now();
-    if (time >= end_ || agent_count_ == recording::most_processes) return;
+    // The limit is that of one file.
+    if (time >= end_ || (agent_count_ == recording::most_processes && !settings_.periods)) return;
     channel::Settings remaining = settings_;
     remaining.delay_ns = (std::max(start_, time) - time) / 1ns;
     if (settings_.duration_ns != 0) remaining.duration_ns = (end_ - std::max(start_, time)) / 1ns;
+    if (remaining.periods) remaining.periods->passed_ns = (std::max(start_, time) - start_) / 1ns;
     channel.send(channel::Start{remaining});
     receivers_.push_back(make_receiver_(std::move(channel), agent_count_++));
 }
@@ -77,7 +79,8 @@ bool Session::wait_for_events(const Launch* launch, Deadline deadline) {
     std::vector<int> watched{input_, signals_.descriptor().get()};
     if (launch) std::ranges::copy(launch->descriptors(), std::back_inserter(watched));
     for (const auto& receiver : receivers_) watched.push_back(receiver->channel().socket().get());
-    const Wakening wakening = wait_for_any(watched, deadline);
+    const Wakening wakening =
+        wait_for_any(watched, std::ranges::any_of(receivers_, &Receiver::is_behind) ? now() : deadline);
     if (wakening == Wakening::first_ended) input_ = -1;
     return input_ >= 0 && wakening == Wakening::first;
 }
@@ -107,6 +110,7 @@ void Session::stop_agents() {
     for (const auto& receiver : receivers_) receiver->channel().send(channel::Stop{});
     const Deadline deadline = after(longest_wait_for_last_records);
     for (; !receivers_.empty() && !cannot_write_ && now() < deadline; receive()) {
+        if (std::ranges::any_of(receivers_, &Receiver::is_behind)) continue;
         wait_to_receive(receivers_.front()->channel().socket(), std::min(deadline, after(20ms)));
     }
 }

@@ -5,6 +5,7 @@
 #include <list>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "target/launch.h"
 #include "target/receiver.h"
@@ -33,6 +34,9 @@ public:
     Expected<> run(Launch* launch, const std::function<bool(const Progress&)>& on_progress);
 
     uint32_t agent_count() const { return agent_count_; }
+    // The first since the last call, which `run` then does not return.
+    std::optional<Failure> take_failure() { return std::exchange(failure_, std::nullopt); }
+    bool was_interrupted() const { return interrupt_.has_value(); }
 
 private:
     bool should_end(Launch* launch);

@@ -10,9 +10,10 @@ namespace clrscope::target {
 struct SystemWords {
     const char* library_prefix;
     const char* library_ending;
-    const char* why_no_diagnostics;   // sentences
-    const char* list_dependencies;    // a sentence
-    const char* supply_dependencies;  // sentences
+    const char* why_no_diagnostics;     // sentences
+    const char* list_dependencies;      // a sentence
+    const char* supply_dependencies;    // sentences
+    const char* other_ways_to_deliver;  // sentences after a space, or nothing
 };
 extern const SystemWords system_words;
 

@@ -1,8 +1,6 @@
 // Checks the calls that one agent sends, names their locals, and hands them on.
 #include "target/watcher.h"
 
-#include "recording/decoder.h"
-
 namespace clrscope::target {
 namespace {
 
@@ -22,8 +20,8 @@ Expected<> Watcher::take(Bytes records) {
     std::variant<recording::NoticeRecord, recording::ProcessRecord, channel::WatchedMethodRecord, channel::CallRecord,
                  channel::WatchStatusRecord>
         record;
-    for (recording::Decoder decoder;;) {
-        const auto found = decoder.next(records, record);
+    for (;;) {
+        const auto found = decoder_.next(records, record);
         if (!found) return fail(found.error());
         if (!*found) return {};
         // An agent that knows nothing of watches takes the order for one to sample.
@@ -31,16 +29,26 @@ Expected<> Watcher::take(Bytes records) {
             return fail("it holds an agent that cannot watch, from clrscope " + process->agent_version,
                         "Restart the program.");
         }
-        if (const auto* notice = std::get_if<recording::NoticeRecord>(&record)) listener_.on_notice(notice->text);
+        if (const auto* notice = std::get_if<recording::NoticeRecord>(&record)) {
+            hold(2 * sizeof *notice + notice->text.size());
+            listener_.on_notice(notice->text);
+        }
         if (const auto* status = std::get_if<channel::WatchStatusRecord>(&record)) listener_.on_status(pid(), *status);
-        if (const auto* method = std::get_if<channel::WatchedMethodRecord>(&record)) methods_[method->id] = {*method};
-        if (const auto* call = std::get_if<channel::CallRecord>(&record)) {
+        if (const auto* method = std::get_if<channel::WatchedMethodRecord>(&record)) {
+            const recording::ModuleRecord& module = method->module;
+            hold(sizeof(Method) + method->name.size() + module.name.size() + module.path.size() +
+                 module.identity.size() + module.pdb_id.size());
+            methods_[method->id] = {*method};
+        }
+        if (auto* call = std::get_if<channel::CallRecord>(&record)) {
             if (auto taken = take_call(*call); !taken) return taken;
         }
     }
 }
 
-Expected<> Watcher::take_call(const channel::CallRecord& record) {
+Expected<> Watcher::take_call(channel::CallRecord& record) {
+    record.os_thread =
+        outer_thread_id(record.os_thread, [this](const std::string& text) { listener_.on_notice(text); });
     const auto method = methods_.find(record.method);
     if (method == methods_.end()) return fail("it sent a call of a method that was never defined");
     WatchedCall call{pid(), method->second.record, record};
@@ -64,8 +72,10 @@ std::optional<std::string> Watcher::name_of_local(Method& method, uint32_t numbe
     if (!std::exchange(method.has_sought_names, true)) {
         const recording::ModuleRecord& assembly = method.record.module;
         const auto [pdb, is_new] = pdbs_.try_emplace(assembly.identity);
-        if (is_new && !assembly.path.empty())
-            pdb->second = symbols::PortablePdb::of_assembly(root_ + assembly.path, assembly.pdb_id);
+        if (is_new) {
+            if (auto found = pdb_search_.find(assembly)) pdb->second = std::move(*found);
+            if (pdb->second) hold(pdb->second->size());
+        }
         if (is_new && !pdb->second) {
             listener_.on_notice(
                 assembly.name +

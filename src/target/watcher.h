@@ -4,8 +4,8 @@
 #include <map>
 #include <optional>
 
-#include "symbols/portable_pdb.h"
-#include "target/inspection.h"
+#include "recording/decoder.h"
+#include "symbols/pdb_search.h"
 #include "target/receiver.h"
 #include "target/watched_call.h"
 
@@ -26,7 +26,7 @@ public:
 class Watcher final : public Receiver {
 public:
     Watcher(channel::Channel channel, WatchListener& listener)
-        : Receiver(std::move(channel)), listener_(listener), root_(root_of(pid())) {}
+        : Receiver(std::move(channel)), listener_(listener), pdb_search_(FileView::of(pid()), executable_of(pid())) {}
 
     uint64_t samples() const override { return calls_; }
     bool is_due() const override { return listener_.is_due(); }
@@ -39,14 +39,16 @@ private:
         std::optional<std::map<uint32_t, std::string>> local_names;  // none without a PDB
     };
 
+    void start_frame() override { decoder_ = recording::Decoder(); }
     Expected<> take(Bytes records) override;
-    Expected<> take_call(const channel::CallRecord& record);
+    Expected<> take_call(channel::CallRecord& record);
     std::optional<std::string> name_of_local(Method& method, uint32_t number);
 
     WatchListener& listener_;
-    const std::string root_;
+    symbols::PdbSearch pdb_search_;
     std::map<uint32_t, Method> methods_;
     std::map<std::string, std::optional<symbols::PortablePdb>> pdbs_;  // by the assembly's identity
+    recording::Decoder decoder_;
     uint64_t calls_ = 0;
 };
 

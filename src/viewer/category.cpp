@@ -6,16 +6,11 @@
 #include <string_view>
 #include <unordered_set>
 
+#include "analysis/own_code.h"
 #include "base/glob.h"
 
 namespace clrscope::viewer {
 namespace {
-
-// Not all of `Microsoft`: to those who profile the C# compiler, it is their own code.
-constexpr auto framework_roots = std::to_array<std::string_view>(
-    {"System", "mscorlib", "netstandard", "Interop", "Internal", "Mono", "FSharp.Core", "Microsoft.FSharp",
-     "Microsoft.AspNetCore", "Microsoft.Extensions", "Microsoft.Win32", "Microsoft.CSharp", "Microsoft.VisualBasic",
-     "WindowsBase", "PresentationCore", "PresentationFramework"});
 
 // The ways in are enough: the page gives their colour to the native code that they call.
 constexpr auto gc_and_jit_globs =
@@ -48,14 +43,6 @@ std::vector<bool> run_by_the_program(const profile::Profile& profile) {
     return functions;
 }
 
-bool is_framework(const profile::Function& function) {
-    if (function.name.starts_with("IL_STUB_")) return true;
-    const std::string_view place = function.module.empty() ? function.name : function.module;
-    return std::ranges::any_of(framework_roots, [&](std::string_view root) {
-        return place.starts_with(root) && (place.size() == root.size() || place[root.size()] == '.');
-    });
-}
-
 bool is_gc_or_jit(const profile::Function& function) {
     return std::ranges::any_of(gc_and_jit_globs,
                                [&](std::string_view glob) { return glob_matches(glob, function.name); });
@@ -65,9 +52,10 @@ bool is_gc_or_jit(const profile::Function& function) {
 
 Category category_of(const profile::Function& function) {
     switch (function.kind) {
-        case profile::FrameKind::managed: return is_framework(function) ? Category::framework : Category::own;
+        case profile::FrameKind::managed: return analysis::is_framework(function) ? Category::framework : Category::own;
         case profile::FrameKind::native: return is_gc_or_jit(function) ? Category::gc_and_jit : Category::native;
         case profile::FrameKind::kernel: return Category::kernel;
+        case profile::FrameKind::type: return Category::type;
         default: return Category::other;
     }
 }

@@ -8,7 +8,7 @@
 namespace clrscope::viewer {
 
 // web/categories.js has the same order.
-enum class Category { own, framework, native, gc_and_jit, kernel, other };
+enum class Category { own, framework, native, gc_and_jit, kernel, other, type };
 
 // By its kind, module and name.
 Category category_of(const profile::Function& function);

@@ -1,39 +1,26 @@
-// Places each sample in a lane and a bin of time.
+// Places each sample in a lane.
 #pragma once
 
-#include <string>
 #include <vector>
 
-#include "viewer/content.h"
+#include "viewer/bins.h"
+#include "viewer/shares.h"
 
 namespace clrscope::viewer {
 
-constexpr uint32_t most_bins = 1000;
-
 class Lanes {
 public:
-    // Past `limit` lanes, the threads with the least of `metric` share the last.
-    Lanes(const profile::Profile& profile, profile::Metric metric, size_t limit);
+    // They are in the order of `metric`. Past `limit` lanes, the threads with the least of `shares` have the last.
+    Lanes(const profile::Profile& profile, profile::Metric metric, const Shares& shares, size_t limit);
 
-    const std::vector<Lane>& lanes() const { return lanes_; }
-    const Timeline& timeline() const { return timeline_; }
+    size_t count() const { return lanes_.size(); }
     Index lane_of(const profile::Sample& sample) const;
-    uint32_t bin_of(const profile::Sample& sample) const;
+    std::vector<Lane> with_strips(const Bins& bins) const;
 
 private:
-    void assign_threads(profile::Metric metric, size_t limit);
-    void choose_bins();
-    void fill_strips();
-    uint64_t milliseconds_of(const profile::Sample& sample) const;
-
     const profile::Profile& profile_;
-    uint64_t start_unix_ns_;
     std::vector<Lane> lanes_;
     std::vector<Index> lane_of_thread_;
-    Timeline timeline_;
 };
-
-// The number after `number` in 1, 2, 5, 10, 20, 50...
-uint64_t next_round_number(uint64_t number);
 
 }  // namespace clrscope::viewer

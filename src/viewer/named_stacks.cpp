@@ -7,14 +7,18 @@
 #include <numeric>
 #include <tuple>
 
+#include "analysis/own_code.h"
+
 namespace clrscope::viewer {
 
 using profile::empty_stack;
 
-std::vector<Index> NamedStacks::add(const profile::Profile& profile, profile::Metric metric) {
+std::vector<Index> NamedStacks::add(const profile::Profile& profile, const Shares& shares) {
     const auto& samples = profile.samples();
     std::vector<bool> used(profile.stacks.size());
-    for (const profile::Sample& sample : samples) used[sample.stack] = true;
+    for (size_t i = 0; i < samples.size(); ++i) {
+        if (shares.of_sample(i) > 0) used[samples[i].stack] = true;
+    }
     for (size_t i = used.size() - 1; i != empty_stack; --i) {
         if (used[i]) used[profile.stacks[i].parent] = true;
     }
@@ -28,22 +32,27 @@ std::vector<Index> NamedStacks::add(const profile::Profile& profile, profile::Me
         const auto [parent, frame] = profile.stacks[i];
         const Index function = profile.frames[frame].function;
         Index& method = method_of_function[function];
-        if (method == unnamed) method = method_named(profile.functions[function].name, categories[function]);
+        const profile::Function& own = profile.functions[function];
+        if (method == unnamed) {
+            method = inlined_ == Inlined::apart
+                         ? method_named(own.name, categories[function], own.is_inlined)
+                         : method_named(std::string(analysis::method_name(own)), categories[function]);
+        }
         merged[i] = index_.find_or_add({merged[parent], method});
     }
     selves_.resize(stacks_.size());
-    for (size_t i = 0; i < samples.size(); ++i) selves_[merged[samples[i].stack]] += profile.value(metric, i);
+    for (size_t i = 0; i < samples.size(); ++i) selves_[merged[samples[i].stack]] += shares.of_sample(i);
     return merged;
 }
 
-Index NamedStacks::method_named(const std::string& name, Category category) {
+Index NamedStacks::method_named(const std::string& name, Category category, bool is_inlined) {
     const auto [entry, is_new] = method_by_name_.try_emplace(name, methods_.size());
-    if (is_new) methods_.push_back({name, category});
+    if (is_new) methods_.push_back({name, category, is_inlined});
     return entry->second;
 }
 
 std::vector<bool> NamedStacks::heaviest(size_t count) const {
-    std::vector<uint64_t> totals = selves_;
+    std::vector<double> totals = selves_;
     for (size_t i = totals.size() - 1; i != empty_stack; --i) totals[stacks_[i].parent] += totals[i];
     std::vector<Index> order(totals.size());
     std::iota(order.begin(), order.end(), 0);

@@ -7,18 +7,21 @@
 
 #include "profile/stack_index.h"
 #include "viewer/content.h"
+#include "viewer/shares.h"
 
 namespace clrscope::viewer {
 
 class NamedStacks {
 public:
-    NamedStacks() = default;
+    enum class Inlined { apart, merged };
+
+    explicit NamedStacks(Inlined inlined) : inlined_(inlined) {}
     NamedStacks(const NamedStacks&) = delete;
     NamedStacks& operator=(const NamedStacks&) = delete;
 
-    // Returns the merged stack for each of the profile's that has samples. `metric` decides which stacks are rare.
-    std::vector<Index> add(const profile::Profile& profile, profile::Metric metric);
-    Index method_named(const std::string& name, Category category);
+    // Returns the merged stack for each of the profile's that has a share. That also decides which stacks are rare.
+    std::vector<Index> add(const profile::Profile& profile, const Shares& shares);
+    Index method_named(const std::string& name, Category category, bool is_inlined = false);
 
     // Moves the methods and stacks to `content`. Past `limit` stacks, the rarest are cut short, with a note.
     // Returns where each merged stack went.
@@ -27,11 +30,12 @@ public:
 private:
     std::vector<bool> heaviest(size_t count) const;
 
+    const Inlined inlined_;
     std::vector<Method> methods_;
     std::unordered_map<std::string, Index> method_by_name_;
     std::vector<profile::Stack> stacks_{profile::Stack{}};
     profile::StackIndex index_{stacks_};
-    std::vector<uint64_t> selves_{0};
+    std::vector<double> selves_{0};
 };
 
 }  // namespace clrscope::viewer

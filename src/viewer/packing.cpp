@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace clrscope::viewer {
 namespace {
@@ -52,24 +53,62 @@ void pack_cells(const std::vector<Cell>& cells, Packer& out) {
     out.list(cells, [&](Cell cell) { out.number(cell.step); });
 }
 
-// A strip is only drawn, so a small number for each bin will do. Its full height is one core, or the busiest bin if
-// less.
-void pack_lanes(const Content& content, Packer& out) {
-    constexpr double full_height = 127;
+void pack_source_lines(const Content& content, Packer& out) {
+    out.list(content.files, [&](const std::string& file) { out.text(file); });
+    for (const auto member : {&SourceLine::method, &SourceLine::file, &SourceLine::number})
+        out.list(content.lines, [&](const SourceLine& line) { out.number(line.*member); });
+    Index index = 0;
+    out.list(content.sites, [&](const Site& site) { out.number(index++ - site.parent); });
+    // The sign of a difference goes in its lowest bit.
+    Index last = 0;
+    out.list(content.sites, [&](const Site& site) {
+        out.number(site.stack >= last ? uint64_t{site.stack - last} * 2 : uint64_t{last - site.stack} * 2 - 1);
+        last = site.stack;
+    });
+    out.list(content.sites, [&](const Site& site) { out.number(site.line); });
+}
+
+// A strip is only drawn, so a small number for each bin will do.
+constexpr double full_height = 127, most_heights = 16;
+
+// The value that fills a bin: all of its time, or the busiest bin's if less. A part has the scale of its whole. Bytes
+// and counts have no natural height, so the page chooses one from numbers that are finer.
+double full_bin(const Content& content, profile::Metric metric) {
+    using profile::Metric;
+    const Metric whole = metric == Metric::kernel ? Metric::cpu : metric == Metric::blocked ? Metric::wall : metric;
     uint64_t busiest = 1;
-    for (const Lane& lane : content.lanes) {
-        for (const uint64_t ns : lane.cpu_ns) busiest = std::max(busiest, ns);
-    }
-    const double full_ns = std::min(static_cast<double>(busiest), static_cast<double>(content.timeline.bin_ms) * 1e6);
-    const auto pack_height = [&](uint64_t ns) {
-        const auto height = static_cast<uint64_t>(std::min(static_cast<double>(ns) / full_ns, 16.0) * full_height);
-        out.number(ns == 0 ? 0 : std::max<uint64_t>(height, 1));
-    };
+    for (const Lane& lane : content.lanes) busiest = std::max(busiest, std::ranges::max(lane.strips.at(whole)));
+    if (unit_of(metric) != profile::Unit::nanoseconds) return static_cast<double>(busiest) / most_heights;
+    return std::min(static_cast<double>(busiest), static_cast<double>(content.timeline.bin_ms) * 1e6);
+}
+
+void pack_lanes(const Content& content, Packer& out) {
     out.list(content.lanes, [&](const Lane& lane) {
         out.text(lane.label);
         out.text(lane.process);
-        out.list(lane.cpu_ns, pack_height);
-        out.list(lane.kernel_ns, pack_height);
+    });
+    out.list(std::views::keys(content.lanes.front().strips), [&](profile::Metric metric) {
+        const double full = full_bin(content, metric);
+        const auto pack_height = [&](uint64_t value) {
+            const double height = std::min(static_cast<double>(value) / full, most_heights) * full_height;
+            out.number(value == 0 ? 0 : std::max<uint64_t>(static_cast<uint64_t>(height), 1));
+        };
+        out.text(name_of(metric));
+        out.list(content.lanes, [&](const Lane& lane) { out.list(lane.strips.at(metric), pack_height); });
+    });
+}
+
+void pack_activity(const Activity& activity, Packer& out) {
+    out.numbers(activity.paused_ns);
+    out.numbers(activity.compiling_ns);
+    out.numbers(activity.compiled_methods);
+    out.numbers(activity.live_bytes);
+    out.list(std::views::values(activity.pauses), [&](const Pause& pause) {
+        const recording::CollectionRecord& collection = pause.collection;
+        out.numbers({pause.start_ns, collection.pause_ns, collection.number, collection.generation,
+                     collection.is_background, pause.others, pause.others_ns});
+        out.text(collection.reason);
+        out.text(pause.process);
     });
 }
 
@@ -91,37 +130,35 @@ Expected<std::string> pack(const Content& content) {
     Packer out;
     out.text(content.title);
     out.text(content.subtitle);
+    out.list(content.findings, [&](const Finding& finding) {
+        for (const std::string& text : {finding.title, finding.text, finding.command, finding.method}) out.text(text);
+        out.text(name_of(finding.metric));
+    });
     out.list(content.notes, [&](const std::string& note) { out.text(note); });
     out.list(content.methods, [&](const Method& method) { out.text(method.name); });
     out.list(content.methods, [&](const Method& method) { out.number(static_cast<uint64_t>(method.category)); });
+    out.list(content.methods, [&](const Method& method) { out.number(method.is_inlined); });
     pack_stacks(content.stacks, out);
+    Index stack = 0;
+    out.list(content.charged, [&](Index end) { out.number(stack++ - end); });
+    pack_source_lines(content, out);
     pack_lanes(content, out);
     const auto& [bin_ms, first_bin, bin_count, bins_per_step] = content.timeline;
     out.numbers({bin_ms, first_bin, bin_count, bins_per_step});
+    pack_activity(content.activity, out);
     pack_cells(content.cells, out);
     out.list(content.columns, [&](const Column& column) {
         out.text(column.name);
         out.text(name_of(column.unit));
         out.numbers(column.values);
+        out.number(column.is_charged);
     });
     out.text(content.first_column);
-    out.number(content.is_difference);
+    out.text(content.compared_metric);
     out.list(content.differences, [&](const MethodDifference& difference) {
         out.numbers({difference.method, difference.before, difference.after, difference.is_noise});
     });
     return compressed(out.bytes());
-}
-
-std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (size_t at = 0; at < bytes.size(); at += 3) {
-        const std::string_view group = bytes.substr(at, 3);
-        uint32_t bits = 0;
-        for (size_t i = 0; i < 3; ++i) bits = bits << 8 | (i < group.size() ? static_cast<uint8_t>(group[i]) : 0);
-        for (size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-    return text;
 }
 
 }  // namespace clrscope::viewer

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "viewer/content.h"
 
@@ -10,7 +9,5 @@ namespace clrscope::viewer {
 
 // Numbers are LEB128, and a text or a list starts with its length. The whole is one zlib stream.
 Expected<std::string> pack(const Content& content);
-
-std::string base64(std::string_view bytes);
 
 }  // namespace clrscope::viewer

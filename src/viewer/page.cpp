@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "base/base64.h"
 #include "viewer/content.h"
 #include "viewer/embedded.h"
 #include "viewer/packing.h"
@@ -40,8 +41,10 @@ Expected<> write_html(Content content, const std::vector<std::string>& notes, fo
 }  // namespace
 
 Expected<> write_page(const profile::Profile& profile, profile::Metric metric, formats::LineWriter output,
-                      const std::vector<std::string>& notes) {
-    return write_html(content_of(profile, metric), notes, std::move(output));
+                      const PageOptions& options) {
+    Content content = content_of(profile, metric, {}, options.period);
+    content.findings = options.findings;
+    return write_html(std::move(content), options.notes, std::move(output));
 }
 
 Expected<> write_diff_page(const profile::Profile& before, const profile::Profile& after, profile::Metric metric,

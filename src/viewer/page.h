@@ -5,14 +5,30 @@
 #include <string>
 #include <vector>
 
+#include "analysis/period.h"
 #include "formats/line_writer.h"
 #include "profile/profile.h"
 
 namespace clrscope::viewer {
 
-// The page has every metric of the profile, and opens with `metric`. `notes` are sentences to show above the graph.
+struct Finding {
+    std::string title;
+    std::string text;
+    std::string command;
+    // What the page turns to for it.
+    profile::Metric metric{};
+    std::string method;
+};
+
+struct PageOptions {
+    std::vector<Finding> findings;
+    std::vector<std::string> notes;  // sentences to show above the graph
+    analysis::Period period;
+};
+
+// The page has every metric of the profile, and opens with `metric`.
 Expected<> write_page(const profile::Profile& profile, profile::Metric metric, formats::LineWriter output,
-                      const std::vector<std::string>& notes = {});
+                      const PageOptions& options = {});
 
 // Self values, by display name.
 struct MethodChange {

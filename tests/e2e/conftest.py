@@ -1,5 +1,6 @@
 """Fixtures for the end-to-end tests."""
 
+import functools
 import os
 import pwd
 
@@ -12,7 +13,7 @@ from testbed.recording import record_by_attach, record_by_launch
 from testbed.tracing import trace_by_attach, trace_by_launch
 from testbed.workspace import Workspace
 
-pytest.register_assert_rewrite("checks", "error_checks", "stack_checks")
+pytest.register_assert_rewrite("checks", "error_checks", "export_checks", "stack_checks")
 
 
 @pytest.fixture(scope="session", params=RUNTIMES, ids=str)
@@ -35,6 +36,12 @@ def shared_workspace():
     """For recordings that several tests read."""
     with Workspace() as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def output_alone(shared_workspace):
+    """What a command prints with no profiler. Each command is run once."""
+    return functools.cache(shared_workspace.output_of)
 
 
 @pytest.fixture(scope="session")

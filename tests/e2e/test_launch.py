@@ -51,7 +51,7 @@ def test_a_program_that_exits_at_once_gives_a_recording(workspace, runtime):
 
 @pytest.mark.parametrize("how", ["throw", "abort", "segv"])
 def test_a_crash_is_the_same_crash_and_leaves_a_recording(workspace, runtime, how):
-    command = ("prlimit", "--core=0", *runtime.scenario("crash", how=how, seconds=1.5).command)
+    command = ("prlimit", "--core=0", *runtime.scenario("crash", how=how, seconds=0.8).command)
     alone = workspace.start(*command[:-1], "seconds=0")
     recorder = start_recorder(workspace, "--", *command)
     assert alone.wait() < 0

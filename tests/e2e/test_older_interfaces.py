@@ -52,11 +52,11 @@ def test_after_an_attach_methods_are_named_and_dynamic_ones_from_472_on(workspac
 
 
 @pytest.mark.parametrize("runtime", [RUNTIMES[0], NEWEST], indirect=True, ids=str)
-def test_every_shape_of_method_is_counted_exactly(workspace, runtime):
+def test_every_shape_of_method_is_counted_exactly(workspace, output_alone, runtime):
     program = runtime.traced("Shapes")
     run = trace_by_launch(workspace, as_framework(program), "--small")
     assert counts_in(run, "Traced.Shapes.") == run.truth["counts"]
-    assert run.truth["sum"] == json.loads(workspace.output_of(*program.command))["result"]["sum"]
+    assert run.truth["sum"] == json.loads(output_alone(*program.command))["result"]["sum"]
     assert "dynamic methods are not traced" in run.messages
 
 

@@ -37,4 +37,4 @@ def test_kestrel_under_load(workspace, runtime):
 
 
 def test_quickstart_prints_the_demos_hot_methods(workspace):
-    assert "Demo.Customers.CountLikelyDuplicates(" in workspace.output_of(layout.ROOT / "scripts/quickstart")
+    assert "Demo.Customers.EditDistance(" in workspace.output_of(layout.ROOT / "scripts/quickstart")

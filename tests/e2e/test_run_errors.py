@@ -139,12 +139,9 @@ def test_a_library_that_the_programs_user_cannot_read(installed, public_runtimes
         command = public_runtimes[runtime].scenario("exit").under(*as_nobody).command
         assert_error(workspace.clrscope(*arguments, "--", *command), cause)
         target = program.start(plain_workspace)
-        assert_error(workspace.clrscope(*arguments, "-p", target.pid), cause)
         assert_error(plain_workspace.clrscope(*arguments, "-p", target.pid), "cannot read the profiler")
-
-        # Now it cannot read the loader either.
-        workspace.tool = shutil.copytree(installed, workspace.folder / "private") / "bin/clrscope"
-        assert_error(workspace.clrscope(*arguments, "-p", target.pid), f"the process could not open {private}")
+        # A running program is given a copy.
+        workspace.clrscope(*arguments, "-p", target.pid).succeed()
         program.finish(target)
 
 

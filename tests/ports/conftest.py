@@ -4,7 +4,7 @@ import pytest
 
 from testbed.fixtures import workspace  # noqa: F401
 
-pytest.register_assert_rewrite("checks", "error_checks", "stack_checks", "trace_checks")
+pytest.register_assert_rewrite("checks", "error_checks", "event_checks", "stack_checks", "trace_checks")
 
 
 @pytest.fixture(params=[8, 10], ids="net{}".format)

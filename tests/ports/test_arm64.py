@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from event_checks import by_site
 from stack_checks import CHAINS, assert_chains_are_exact
 from trace_checks import assert_counts_equal
 
@@ -34,6 +35,13 @@ def test_stacks_are_whole_through_frameless_and_native_frames(workspace, version
     assert_chains_are_exact(stacks, [chain for chain in CHAINS if chain.startswith(kinds)])
     assert stacks.share_rooted() > 0.99
     assert "linux-arm64" in recording.text("info")
+
+
+def test_exceptions_are_counted_by_their_stacks(workspace):
+    symptoms = layout.PROGRAMS / "Symptoms/Symptoms.dll"
+    recording, truth = launch(workspace, 10, ["record", "-e", "exception"], symptoms, "Events", "only=thrown")
+    thrown = truth["result"]["thrown"]
+    assert by_site(recording.stacks(by="exception"), "Throwing", thrown) == thrown
 
 
 def test_calls_are_counted_exactly(workspace, version):

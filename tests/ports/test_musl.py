@@ -11,6 +11,7 @@ import pytest
 from checks import MILLISECOND, WORK, assert_goes_inert, assert_phases_match, assert_saw_steady_work
 from error_checks import assert_error
 from checks import assert_unharmed, let_work, needs_namespaces
+from event_checks import assert_events_match
 from foreign import run_foreign, said
 from musl_root import LOADER, MuslRoot
 from stack_checks import assert_chains_are_exact
@@ -86,6 +87,11 @@ def test_stacks_are_whole_through_musl_which_has_no_unwind_tables(workspace, run
     assert_chains_are_exact(stacks)
     assert share_from_main(stacks.through("Scenarios.Stacks.Round(")) > 0.99
     assert stacks.through("Scenarios.Stacks.SortLeaf(").share_through(f"{MUSL}qsort") == 1
+
+
+def test_events_match_what_the_program_counted(workspace, version):
+    program = Runtime(version, HOME).symptom("Events", shuffled=int(version == 8))
+    assert_events_match(record_by_attach(workspace, program, "-e", "all"))
 
 
 def test_chaos_is_unharmed_by_recordings_that_come_and_go(workspace, runtime):

@@ -1,6 +1,7 @@
 # The profilers of tests/e2e/library, in one library. It counts its calls, to show what no test reaches.
 find_package(nlohmann_json REQUIRED)
-set(counting -O0 --coverage -fprofile-update=atomic -fno-gnu-unique)
+# Counting in the standard library and the tests too would double the time that they take to compile and to run.
+set(counting -O0 --coverage -fprofile-update=atomic -fno-gnu-unique "-fprofile-filter-files=/(src/clr|include/clrscope)/")
 
 get_target_property(library_sources clrscope_clr SOURCES)
 get_target_property(library_uses clrscope_clr LINK_LIBRARIES)

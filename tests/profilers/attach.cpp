@@ -10,6 +10,7 @@ namespace {
 
 class Visitor : public TestProfiler {
 public:
+    // NOLINTNEXTLINE(bugprone-exception-escape): a note that cannot be written may end the test.
     ~Visitor() override { note("step", "destroyed"); }
 
 private:

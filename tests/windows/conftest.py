@@ -5,7 +5,7 @@ import pytest
 from testbed.recording import record_by_attach, record_by_launch
 from testbed.windows import RUNTIMES, UNDER_WINE, WindowsWorkspace, windows_machine
 
-pytest.register_assert_rewrite("error_checks", "stack_checks", "trace_checks")
+pytest.register_assert_rewrite("error_checks", "event_checks", "stack_checks", "trace_checks")
 
 
 def pytest_configure(config):

@@ -21,7 +21,9 @@ from testbed.workspace import Workspace
 WORK = "Scenarios.Steady.Work("
 HOT = "Scenarios.Burn.Steps(int)"
 JIT_LOG = NATIVE_TESTS / "jit-log.dll"
-SYSTEM_LIBRARY = re.compile(r"(kernel32|advapi32|ntdll|msvcrt|dbghelp|api-ms-win-core-[\w-]+)\.dll", re.IGNORECASE)
+SYSTEM_LIBRARY = re.compile(
+    r"(kernel32|advapi32|ntdll|msvcrt|dbghelp|winhttp|api-ms-win-core-[\w-]+)\.dll", re.IGNORECASE
+)
 
 
 @pytest.mark.under_wine
@@ -49,7 +51,10 @@ def assert_five_hot_files(workspace, recording):
     workspace.clrscope("export", recording.path, "--format", "hot", "-o", workspace.folder / "hot").succeed()
     files = {file.name: file.read_text("utf-8") for file in (workspace.folder / "hot").iterdir()}
     assert len(files) == 5
-    assert files["Result.HotFunctions.txt"].splitlines()[1].endswith(HOT), files
+    # A count includes callees, so its callers lead it by any sample that they have elsewhere.
+    rows = (line.split("\t") for line in files["Result.HotFunctions.txt"].splitlines()[1:])
+    counts = {name: int(count) for count, name in rows}
+    assert counts[HOT] > 0.8 * max(counts.values()), files
 
 
 def test_ctrl_c_ends_an_attach_and_the_export_names_the_hot_method(workspace, runtime):

@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from event_checks import assert_events_match
 from stack_checks import CHAINS, assert_chains_are_exact
-from testbed.recording import record_by_launch
-from testbed.windows import NATIVE_TESTS, NEWEST
+from testbed.recording import record_by_attach, record_by_launch
+from testbed.windows import NATIVE_TESTS, NEWEST, RUNTIMES
 
 MILLISECOND = 1_000_000
 THREAD_ENTRY = "ntdll.dll!RtlUserThreadStart"
@@ -133,3 +134,26 @@ def test_the_clock_is_the_best_that_the_probe_finds(workspace):
     assert process["kernel_tick_hz"] == round(1000 / system["thread_time_step_ms"])
     # docs/windows-sampling.md says that Wine has neither, and Windows both.
     assert system["counts_cycles"] == system["tells_states"]
+
+
+def test_events_match_what_the_program_counted(workspace):
+    program = RUNTIMES[0].symptom("Events", shuffled=1)
+    assert_events_match(record_by_attach(workspace, program, "-e", "alloc,heap,exception,lock"))
+
+
+def test_net10_is_spared_the_event_session_that_would_crash_it(workspace):
+    run = record_by_attach(workspace, NEWEST.symptom("Events", shuffled=0), "-e", "cpu,exception")
+    [process] = run.recording.json("info")["processes"]
+    assert process["events"] == ["cpu"] and "can crash the program" in " ".join(process["notices"])
+
+
+def test_real_time_shows_each_wait_with_its_stack(workspace, runtime):
+    run = record_by_launch(workspace, runtime.symptom("Waiting", ms=3000, unit_ms=80), "-e", "wall")
+    spent = run.truth["result"]["spent"]
+    blocked = run.recording.stacks(by="blocked")
+    for method in ("InMonitorEnter", "InMonitorWait", "InTaskResult", "InSemaphore", "InSocketRead", "OnPool"):
+        stacks = blocked.through(f"Symptoms.Waiting.{method}(")
+        # Wine's server makes a look dear, so they are few.
+        assert stacks.total == pytest.approx(spent[method], rel=0.15), method
+        assert share_rooted(stacks) == 1
+    assert blocked.share_through("Symptoms.") > 0.9, blocked

@@ -139,6 +139,13 @@ public:
 };
 
 // A collection moves it, unless the stack refers to it. Do not keep one past the callback.
+// 0 is none.
+enum class GcHandle : std::uint32_t {};
+
+// Both work on a ToolThread too.
+bool has_target(GcHandle handle);
+void free_handle(GcHandle handle);
+
 class Object : public Handle {
 public:
     using Handle::Handle;
@@ -147,9 +154,18 @@ public:
     std::size_t size() const;
     // It must be a string.
     std::string text() const;
+    Domain domain() const;
+    // It loses its target when the object is found dead, and is yours to free, unless its domain unloads first.
+    GcHandle weak_handle() const;
 };
 
 // One method's machine code.
+// Where the code of an IL instruction begins.
+struct IlOffset {
+    std::uint32_t il = 0;
+    std::uint32_t native = 0;
+};
+
 class CompiledCode : public Handle {
 public:
     using Handle::Handle;
@@ -157,6 +173,8 @@ public:
     Method method() const;
     Address start() const;
     std::size_t size() const;
+    // Of code in the current domain. None unless Mono runs with --debug.
+    std::vector<IlOffset> il_offsets() const;
 };
 
 class Domain : public Handle {

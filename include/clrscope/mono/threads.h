@@ -12,6 +12,9 @@ public:
     ToolThread();
     ToolThread(const ToolThread&) = delete;
     ~ToolThread();
+
+private:
+    bool was_known_;  // then it changes nothing
 };
 
 // A collection waits for every callback to return. It does not wait for `wait`, which must leave Mono alone.

@@ -6,7 +6,7 @@ source scripts/lib/ports.sh
 readonly arm64_runtimes=(8.0.31 10.0.12)
 readonly arm64_libraries=(
     libelf-dev libelf1 libdw-dev libdw1 libncurses-dev libncursesw6 libtinfo6 zlib1g-dev zlib1g liblzma-dev liblzma5
-    libbz2-1.0
+    libbz2-1.0 libcurl4-openssl-dev libssl-dev
 )
 
 # apt keeps its lists for arm64 in .deps, so the system's architectures stay as they are.
@@ -44,12 +44,15 @@ build_target() {
     cp build/lib/clrscope/ClrScope.* build/linux-arm64/lib/clrscope
 }
 
-test_target() {
+build_target_tests() {
     local version
     install_sdk
     for version in "${arm64_runtimes[@]}"; do
         install_port_runtime linux-arm64 "$version" aarch64-linux-gnu-gcc
     done
     build_port_programs linux-arm64 aarch64-linux-gnu-gcc -mbranch-protection=standard
+}
+
+test_target() {
     run_port_tests test_arm64.py
 }

@@ -55,7 +55,7 @@ borrow_cpp_library() {
     "${musl_compiler[@]}" -shared -fPIC -o "$musl_tools/lib/ld-linux-x86-64.so.2" tests/ports/native/glibc_extras.c
 }
 
-test_target() {
+build_target_tests() {
     local version
     install_sdk
     borrow_cpp_library
@@ -66,5 +66,8 @@ test_target() {
     build_port_programs linux-musl-x64 musl-gcc
     "${musl_compiler[@]}" -shared -fPIC -o build/linux-musl-x64/programs/libforeign.so \
         tests/programs/native/foreign_profiler.c
+}
+
+test_target() {
     run_port_tests test_musl.py
 }

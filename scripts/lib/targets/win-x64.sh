@@ -15,7 +15,7 @@ build_target() {
     cp build/lib/clrscope/ClrScope.* build/win-x64/lib/clrscope
 }
 
-build_windows_tests() {
+build_target_tests() {
     local out=build/win-x64/programs version
     install_sdk
     cmake --build build/win-x64 --parallel "$(nproc)" --target windows_tests
@@ -25,11 +25,10 @@ build_windows_tests() {
         cp --remove-destination build/win-x64/tests/windows/dotnet.exe "$deps/win-x64/dotnet-${version%%.*}"
     done
     mkdir -p "$out"
-    cp --recursive --update build/programs/{Scenarios,Subjects,Traced} "$out"
+    cp --recursive --update build/programs/{Scenarios,Subjects,Symptoms,Traced} "$out"
     cp build/win-x64/tests/windows/lib{scenarios,transient}.dll "$out/Scenarios"
 }
 
 test_target() {
-    build_windows_tests
     PYTHONPATH=tests/e2e:tests/e2e/tracing /usr/bin/python3 -m pytest tests/windows
 }

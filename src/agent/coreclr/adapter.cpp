@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "agent/coreclr/code_header.h"
+#include "agent/coreclr/event_sessions.h"
 #include "agent/coreclr/managed_code.h"
 #include "agent/own_threads.h"
 
@@ -34,12 +35,23 @@ std::string CoreClrAdapter::notice() const {
 Expected<std::unique_ptr<CodeSource>> CoreClrAdapter::open_managed_code(Definitions& definitions,
                                                                         const OwnMemory& memory) {
     thread_names_.clear();  // they may have changed unseen
-    auto code =
-        std::make_unique<ManagedCode>(runtime_, events_, definitions, memory, is_code_header_known(information_.major));
+    auto code = std::make_unique<ManagedCode>(runtime_, events_, definitions, memory, information_.major);
     if (const Status subscribed = code->subscribe(); !subscribed) {
         return fail("the runtime refused the agent its events: " + to_string(subscribed.error()));
     }
     return code;
+}
+
+Expected<std::unique_ptr<EventSource>> CoreClrAdapter::open_events(EventBuffer& buffer, recording::Events wanted) {
+    if (wanted != recording::Events::none && event_session_can_crash(information_.major)) {
+        return fail("on this system, asking this runtime for allocations, exceptions or locks can crash the program",
+                    "Record cpu or wall instead, or run the program on .NET 8.");
+    }
+    auto events = std::make_unique<ProgramEvents>(runtime_, information_.major, program_events_, buffer, wanted);
+    const Status started = events->start();
+    if (started) return events;
+    return fail("the runtime gives no events of allocations, exceptions or locks (" + to_string(started.error()) + ")",
+                "They need .NET 8 or later, or Mono. Record cpu or wall instead.");
 }
 
 // A ReJIT makes its thread one of the runtime's, which may then no longer ask about addresses.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "agent/coreclr/instrumenter.h"
+#include "agent/coreclr/program_events.h"
 #include "agent/coreclr/runtime_events.h"
 #include "agent/coreclr/type_thread.h"
 #include "agent/runtime_adapter.h"
@@ -21,6 +22,9 @@ public:
     void describe(recording::ProcessRecord& process) const override;
     std::string notice() const override;
     Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions, const OwnMemory& memory) override;
+    Expected<std::unique_ptr<StackEditor>> open_async_stacks(Definitions& definitions,
+                                                             const OwnMemory& memory) override;
+    Expected<std::unique_ptr<EventSource>> open_events(EventBuffer& buffer, recording::Events wanted) override;
     Expected<> start_rewriting(std::shared_ptr<Selection> selection, const std::function<bool()>& should_end) override;
     void stop_rewriting(bool restores_code) override;
     TypeThread& type_source() override { return types_; }
@@ -28,6 +32,7 @@ public:
 
     Instrumenter& instrumenter() { return instrumenter_; }
     RuntimeEvents& events() { return events_; }
+    Outlet<ProgramEvents>& program_events() { return program_events_; }
     ThreadNames& thread_names() { return thread_names_; }
 
 protected:
@@ -39,6 +44,7 @@ private:
     Instrumenter instrumenter_;
     TypeThread types_;
     RuntimeEvents events_;
+    Outlet<ProgramEvents> program_events_;
     ThreadNames thread_names_;
 };
 

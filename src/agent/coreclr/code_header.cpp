@@ -1,4 +1,4 @@
-// The unwind entries of JIT-compiled code, which only the runtime's private code header lists.
+// The unwind entries and debug information of JIT-compiled code, which only the runtime's private code header lists.
 #include "agent/coreclr/code_header.h"
 
 #include <algorithm>
@@ -10,6 +10,8 @@ namespace {
 constexpr Address method_offset = 24;
 constexpr Address count_offset = 32;
 constexpr Address entries_offset = 36;
+// That descriptor leaves it out.
+constexpr Address debug_info_offset = 0;
 
 constexpr uint32_t most_entries = 65536;
 
@@ -33,6 +35,11 @@ std::optional<std::vector<RuntimeFunction>> read_code_header(const OwnMemory& me
         entries.push_back(*entry);
     }
     return entries;
+}
+
+std::optional<Address> debug_info_of_code(const OwnMemory& memory, Address start) {
+    const auto header = memory.read<Address>(start - sizeof(Address));
+    return header ? memory.read<Address>(*header + debug_info_offset) : std::nullopt;
 }
 
 }  // namespace clrscope::agent

@@ -1,4 +1,4 @@
-// The unwind entries of JIT-compiled code, which only the runtime's private code header lists.
+// The unwind entries and debug information of JIT-compiled code, which only the runtime's private code header lists.
 #pragma once
 
 #include <optional>
@@ -17,5 +17,8 @@ constexpr bool is_code_header_known(unsigned runtime_major_version) {
 // `start`.
 std::optional<std::vector<RuntimeFunction>> read_code_header(const OwnMemory& memory, Address start,
                                                              FunctionId function);
+
+// For a `start` that `read_code_header` has accepted. It is 0 if the runtime keeps none, as for a dynamic method.
+std::optional<Address> debug_info_of_code(const OwnMemory& memory, Address start);
 
 }  // namespace clrscope::agent

@@ -113,6 +113,11 @@ std::optional<Located> FrameworkCode::locate_nameless(Address address) {
                    {recording::FrameKind::stub}};
 }
 
+void FrameworkCode::forget_definitions() {
+    methods_.forget_everything();
+    code_.clear();
+}
+
 void FrameworkCode::take_unloaded(std::vector<AddressRange>& ranges) {
     const RuntimeEvents::Unloaded unloaded = events_.take_unloaded();
     // A domain takes with it code that belongs to no module of its own, such as its stubs and dynamic methods.

@@ -27,6 +27,7 @@ public:
     // Windows' loader maps NGen images.
     bool has_code_in_native_modules() const override { return true; }
     void take_unloaded(std::vector<AddressRange>& ranges) override;
+    void forget_definitions() override;
 
 private:
     struct MethodCode {

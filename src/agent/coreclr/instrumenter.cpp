@@ -24,6 +24,9 @@ struct ProbeCalls {
 namespace {
 
 constexpr std::string_view api_assembly = "ClrScope";
+constexpr std::chrono::seconds longest_compilation{5};
+constexpr const char* jit_stays_busy =
+    "the JIT is busy with one method, and .NET 8 can deadlock if others are rewritten meanwhile";
 constexpr const char* trust_is_unknown =
     "This runtime does not tell which AppDomains are partly trusted. In one that is, methods with probes throw.";
 
@@ -58,6 +61,7 @@ struct Instrumenter::Module {
     std::vector<uint32_t> api_links;
     std::vector<uint32_t> resolver_constructors;
     std::vector<uint32_t> trust_setters;
+    std::vector<uint32_t> task_runners;
 
     std::mutex mutex;
     std::optional<ProbeCalls> probe_calls;
@@ -116,8 +120,20 @@ Expected<> Instrumenter::start(std::shared_ptr<Selection> selection, const std::
     }
     const EventMask for_trace = RewritingProfiler::rejit_events | EventMask::monitor_threads;
     if (const Status status = listen_for(selection ? for_trace : EventMask::monitor_module_loads); !status) {
+        awaits_.note_problem("the runtime does not let the agent rewrite methods");
         return fail("the runtime does not let the agent rewrite methods: " + to_string(status.error()),
                     "Check that no other profiler is loaded in the program, or sample it with clrscope record.");
+    }
+    const std::unique_ptr<InliningGate, void (*)(InliningGate*)> opens_at_the_end(
+        &inlining_, [](InliningGate* gate) { gate->open(); });
+    if ((selection || awaits_.is_wanted()) && could_deadlock_with_inlining()) {
+        lock.unlock();  // a compilation can load a module
+        const bool is_clear = listen_for(EventMask::monitor_jit_compilation) && inlining_.close(longest_compilation);
+        lock.lock();
+        if (!is_clear) {
+            awaits_.note_problem(jit_stays_busy);
+            return fail(jit_stays_busy, "Try again, or run the program on .NET 9 or later.");
+        }
     }
     // The runtime refuses these after an attach.
     can_edit_at_first_jit_ = selection && listen_for(RewritingProfiler::first_jit_events);
@@ -126,29 +142,28 @@ Expected<> Instrumenter::start(std::shared_ptr<Selection> selection, const std::
     selection_ = std::move(selection);
     if (selection_ && !selection_->watch()) set_dynamic_method_selection(selection_);
 
-    hold_inlining_if_needed();
-    catch_up(lock, should_end);
-    holds_inlining_ = false;
+    if (catch_up(lock, should_end) || !selection_) return {};
+    // Otherwise it would seem that nothing matches.
+    if (selection_->chosen_count() == 0) return fail("it ended before the probes were in", "Give it more time.");
+    selection_->add_notice("It ended before all assemblies had been looked into. Give it more time.");
     return {};
 }
 
-// .NET 8 deadlocks if a method's ReJIT is requested while the JIT is inlining it (dotnet/runtime#97771).
-void Instrumenter::hold_inlining_if_needed() {
-    const bool is_attached = !can_edit_at_first_jit_;
-    if (!selection_ || !is_attached || profiler_.runtime().get_runtime_information()->major != 8) return;
-    holds_inlining_ = true;
-    // Nothing tells when those that began before the agent listened are done.
-    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+// Nothing is being compiled before the first module has loaded.
+bool Instrumenter::could_deadlock_with_inlining() const {
+    const auto modules = profiler_.runtime().enum_modules();
+    return profiler_.runtime().get_runtime_information()->major == 8 && modules && modules->begin() != modules->end();
 }
 
-void Instrumenter::catch_up(std::unique_lock<std::mutex>& lock, const std::function<bool()>& should_end) {
+// False if the run ends first.
+bool Instrumenter::catch_up(std::unique_lock<std::mutex>& lock, const std::function<bool()>& should_end) {
     std::vector<ModuleId> loaded;
     if (const auto modules = profiler_.runtime().enum_modules()) loaded.assign(modules->begin(), modules->end());
     waiting_.insert(loaded.begin(), loaded.end());
     // In the runtime's order, where the core library is first. Between two, the program may load and unload others.
     is_catching_up_ = true;
     for (const ModuleId id : loaded) {
-        if (should_end()) return;
+        if (should_end()) return false;
         if (waiting_.contains(id)) take_up(id, false);
         lock.unlock();
         std::this_thread::yield();
@@ -156,11 +171,12 @@ void Instrumenter::catch_up(std::unique_lock<std::mutex>& lock, const std::funct
     }
     is_catching_up_ = false;
     for (const ModuleId id : std::set(waiting_)) take_up(id, false);
+    return true;
 }
 
 void Instrumenter::stop(bool restores_code) {
     const std::lock_guard lock(choosing_);
-    if (!std::exchange(is_on_, false)) return;
+    if (!std::exchange(is_on_, false) && (is_framework_ || !restores_code)) return;
     set_dynamic_method_selection(nullptr);
     selection_.reset();
     can_edit_at_first_jit_ = false;
@@ -221,6 +237,8 @@ void Instrumenter::take_up(ModuleId id, bool is_loading) {
         if (is_editable) module->api_links = methods_named(module->image, "ClrScope.Agent", "Table");
     } else if (selection_) {
         choose_in(*module, is_editable);
+    } else if (module->image.record->name == core_library) {
+        module->task_runners = awaits_.methods_to_edit(module->image);
     }
     if (is_loading && !module->is_for_first_jit) module->inliners = precompiled_inliners_in(id);
     request_edits(id, module);
@@ -282,7 +300,7 @@ std::vector<uint32_t> Instrumenter::precompiled_inliners_in(ModuleId id) const {
 void Instrumenter::request_edits(ModuleId id, const std::shared_ptr<Module>& module) {
     std::vector<ModuleMethod> methods;
     for (const auto* tokens : {&module->traced, &module->inliners, &module->api_links, &module->resolver_constructors,
-                               &module->trust_setters}) {
+                               &module->trust_setters, &module->task_runners}) {
         for (const uint32_t token : *tokens) methods.push_back({id, MethodDefToken{token}});
     }
     if (methods.empty()) return;
@@ -310,6 +328,7 @@ il::Outcome<> Instrumenter::edit(MethodEditor& method) {
     const std::shared_ptr<Module> module = find(method.method().module);
     if (!module) return ok;
     if (has_token(module->api_links, token)) return return_api_table(method);
+    if (has_token(module->task_runners, token)) return awaits_.add_probe(method);
     if (has_token(module->trust_setters, token)) return report_trust(method, profiler_.runtime());
     if (has_token(module->resolver_constructors, token)) {
         if (auto patched = offer_dynamic_methods(method); !patched) return patched;
@@ -327,6 +346,7 @@ il::Outcome<> Instrumenter::edit(MethodEditor& method) {
 
 void Instrumenter::not_rewritten(ModuleMethod method, const il::Problem& problem) {
     const std::shared_ptr<Module> module = find(method.module);
+    if (module && has_token(module->task_runners, method.token)) awaits_.note_problem(to_string(problem));
     if (!module || !module->selection) return;
     {
         const std::lock_guard lock(module->mutex);

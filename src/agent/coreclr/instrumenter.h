@@ -1,13 +1,14 @@
-// Rewrites methods for a run: probes in those that a trace or a watch wants, and the table of the managed API in the
-// ClrScope assembly.
+// Rewrites methods for a run: probes in those that a trace or a watch wants or that resume async methods, and the
+// table of the managed API in the ClrScope assembly.
 #pragma once
 
-#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <set>
 
+#include "agent/coreclr/async_tracking.h"
+#include "agent/coreclr/inlining_gate.h"
 #include "agent/coreclr/runtime_kind.h"
 #include "agent/tracing/assembly_choice.h"
 #include "clrscope/rewriting_profiler.h"
@@ -24,11 +25,13 @@ public:
     // Without a selection it serves only the managed API.
     Expected<> start(std::shared_ptr<Selection> selection, const std::function<bool()>& should_end);
     void stop(bool restores_code);
+    // Start it first, for a run to have its probe.
+    AwaitTracking& awaits() { return awaits_; }
 
     // The profiler's callbacks.
     void module_loaded(ModuleId id);
     void module_unloading(ModuleId id);
-    bool allows_inlining() const { return !holds_inlining_; }
+    InliningGate& inlining() { return inlining_; }
     il::Outcome<> edit(MethodEditor& method);
     void not_rewritten(ModuleMethod method, const il::Problem& problem);
 
@@ -37,8 +40,8 @@ private:
 
     Status listen_for(EventMask events) const;
     void take_over(const std::shared_ptr<Selection>& selection);
-    void hold_inlining_if_needed();
-    void catch_up(std::unique_lock<std::mutex>& lock, const std::function<bool()>& should_end);
+    bool could_deadlock_with_inlining() const;
+    bool catch_up(std::unique_lock<std::mutex>& lock, const std::function<bool()>& should_end);
     void take_up(ModuleId id, bool is_loading);
     bool can_edit(const Module& module, bool is_loading);
     void choose_in(Module& module, bool is_editable);
@@ -48,7 +51,8 @@ private:
 
     RewritingProfiler& profiler_;
     const bool is_framework_ = is_framework(profiler_.runtime());
-    std::atomic<bool> holds_inlining_ = false;
+    InliningGate inlining_;
+    AwaitTracking awaits_{profiler_.runtime()};
 
     // Held while a module is looked into, so that it cannot unload meanwhile.
     std::mutex choosing_;

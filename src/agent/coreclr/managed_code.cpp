@@ -5,6 +5,7 @@
 
 #include "agent/coreclr/code_header.h"
 #include "agent/coreclr/tier.h"
+#include "agent/unwind/instructions.h"
 #include "agent/unwind/registered_code.h"
 
 namespace clrscope::agent {
@@ -21,15 +22,24 @@ const Code* code_around(const std::map<Address, Code>& by_end, Address address) 
     return next != by_end.end() && next->second.extent.contains(address) ? &next->second : nullptr;
 }
 
+// The runtime puts a faulting instruction in the place of a return address, and the byte before it may be another
+// line's.
+bool is_after_call(const OwnMemory& memory, Address address, Position position) {
+    if (position != Position::returned_to) return false;
+    const auto before = memory.read<std::array<uint8_t, 8>>(address - 8);
+    return !before || ends_in_call(*before);
+}
+
 }  // namespace
 
 ManagedCode::ManagedCode(const Runtime& runtime, RuntimeEvents& events, Definitions& definitions,
-                         const OwnMemory& memory, bool may_read_code_headers)
+                         const OwnMemory& memory, unsigned runtime_version)
     : runtime_(runtime),
       events_(events),
       memory_(memory),
-      may_read_code_headers_(may_read_code_headers),
-      methods_(runtime, definitions, memory) {}
+      may_read_code_headers_(is_code_header_known(runtime_version)),
+      methods_(runtime, definitions, memory),
+      il_places_(runtime, memory, definitions, methods_, runtime_version) {}
 
 Status ManagedCode::subscribe() {
     events_.keep_unloaded(true);
@@ -58,8 +68,8 @@ std::optional<Located> ManagedCode::locate(Address address, Position position) {
         if (image->extent.contains(address)) return locate_in(*image, address, position);
     }
     return locate_in(
-        learn_compiled(version->function, versions, std::move(parts).value_or(std::vector<RuntimeFunction>()), address),
-        address, position);
+        learn_compiled(*version, versions, std::move(parts).value_or(std::vector<RuntimeFunction>()), address), address,
+        position);
 }
 
 std::optional<FunctionVersion> ManagedCode::function_at(Address address) {
@@ -76,10 +86,10 @@ ManagedCode::Versions ManagedCode::versions_around(FunctionVersion function, Add
     return versions;
 }
 
-const ManagedCode::CompiledMethod& ManagedCode::learn_compiled(FunctionId function, const Versions& versions,
+const ManagedCode::CompiledMethod& ManagedCode::learn_compiled(FunctionVersion version, const Versions& versions,
                                                                std::vector<RuntimeFunction> parts, Address address) {
     const Address start = versions.nearest;
-    CompiledMethod method{.function = function, .parts = std::move(parts)};
+    CompiledMethod method{.version = version, .parts = std::move(parts)};
     if (!method.parts.empty()) {
         method.base = start - method.parts.front().begin;
         method.extent = {start, method.base + method.parts.back().end};
@@ -88,9 +98,9 @@ const ManagedCode::CompiledMethod& ManagedCode::learn_compiled(FunctionId functi
         method.extent = {start, start + ranges.front().size};
     }
     if (!method.extent.contains(address)) {
-        method = {{address, address + 1}, function};  // the name is still worth having
+        method = {{address, address + 1}, version};  // the name is still worth having
     } else {
-        method.tier = tier_of(function, versions, method.extent.end - start);
+        method.tier = tier_of(version.function, versions, method.extent.end - start);
     }
     return compiled_.insert_or_assign(method.extent.end, std::move(method)).first->second;
 }
@@ -111,7 +121,7 @@ Tier ManagedCode::tier_of(FunctionId function, const Versions& versions, size_t 
 }
 
 Located ManagedCode::locate_in(const CompiledMethod& method, Address address, Position position) {
-    Located located{.frame = frame_of(method.function, method.tier, address - method.extent.begin, position)};
+    Located located{.frame = frame_of(method.version.function, method.tier, address - method.extent.begin, position)};
     if (const RuntimeFunction* part = function_covering(method.parts, address - method.base)) {
         located.rule = managed_rule_at(memory_, method.base, *part, method.extent, address);
         located.is_handler = part != method.parts.data();
@@ -119,7 +129,23 @@ Located ManagedCode::locate_in(const CompiledMethod& method, Address address, Po
         located.rule = managed_rule_at(memory_, registered->base, registered->part, method.extent, address);
         located.is_handler = registered->base + registered->part.begin > method.extent.begin;
     }
+    if (may_read_code_headers_ ? !method.parts.empty() : method.tier != Tier::none)
+        add_il_places(method, address, position, located);
     return located;
+}
+
+void ManagedCode::add_il_places(const CompiledMethod& method, Address address, Position position, Located& located) {
+    const bool is_call = is_after_call(memory_, address, position);
+    const auto offset = static_cast<uint32_t>(address - method.extent.begin - (is_call ? 1 : 0));
+    const std::vector<IlPlace> places =
+        il_places_.in_compiled(method.version, method.extent.begin, offset, is_call, method.tier == Tier::optimised);
+    located.frame.il_place = places.front().il_place;
+    for (const auto& [function, il_place] : std::span(places).subspan(1)) {
+        recording::FrameRecord& frame = located.inlined.emplace_back(located.frame);
+        frame.method = methods_.define(function).id;
+        frame.is_inlined = true;
+        frame.il_place = il_place;
+    }
 }
 
 std::optional<Located> ManagedCode::locate_in(const PrecompiledImage& image, Address address, Position position) {
@@ -131,17 +157,26 @@ std::optional<Located> ManagedCode::locate_in(const PrecompiledImage& image, Add
     // The table does not tell a handler from a body, but the runtime knows where the body starts.
     const Address start = versions_around(*version, address).nearest;
     const AddressRange method{image.extent.contains(start) ? start : base + part->begin, base + part->end};
-    return Located{managed_rule_at(memory_, base, *part, method, address),
-                   frame_of(version->function, Tier::precompiled, address - method.begin, position),
-                   method.begin != base + part->begin};
+    Located located{managed_rule_at(memory_, base, *part, method, address),
+                    frame_of(version->function, Tier::precompiled, address - method.begin, position),
+                    method.begin != base + part->begin};
+    const auto offset = static_cast<uint32_t>(address - start - (is_after_call(memory_, address, position) ? 1 : 0));
+    if (method.begin == start) located.frame.il_place = il_places_.in_precompiled(image, start, offset);
+    return located;
 }
 
 recording::FrameRecord ManagedCode::frame_of(FunctionId function, Tier tier, Address offset, Position position) {
-    const bool is_after_call = position == Position::returned_to && offset != 0;
+    const bool is_caller = position == Position::returned_to && offset != 0;
     return {.what = recording::FrameKind::managed,
             .method = methods_.define(function).id,
             .tier = tier,
-            .offset = static_cast<uint32_t>(is_after_call ? offset - 1 : offset)};
+            .offset = static_cast<uint32_t>(is_caller ? offset - 1 : offset)};
+}
+
+void ManagedCode::forget_definitions() {
+    methods_.forget_everything();
+    compiled_.clear();
+    il_places_.forget();
 }
 
 void ManagedCode::take_unloaded(std::vector<AddressRange>& ranges) {
@@ -149,14 +184,17 @@ void ManagedCode::take_unloaded(std::vector<AddressRange>& ranges) {
     if (methods_.size() + compiled_.size() > most_known_methods) {
         methods_.forget_all_methods();
         compiled_.clear();
+        il_places_.forget();
         ranges.push_back({0, ~Address{0}});
     }
     if (!unloaded.modules.empty()) ranges.emplace_back();  // no method may be known, but stubs went too
     if (!methods_.forget(unloaded)) return;
     std::erase_if(compiled_, [&](const auto& entry) {
-        const bool is_gone = !methods_.is_defined(entry.second.function);
-        if (is_gone) ranges.push_back(entry.second.extent);
-        return is_gone;
+        const bool is_gone = !methods_.is_defined(entry.second.version.function);
+        if (!is_gone) return false;
+        ranges.push_back(entry.second.extent);
+        il_places_.forget(entry.second.extent.begin);
+        return true;
     });
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "agent/coreclr/il_places.h"
 #include "agent/coreclr/loaded_image.h"
 #include "agent/coreclr/methods.h"
 #include "agent/unwind/code_source.h"
@@ -16,7 +17,7 @@ namespace clrscope::agent {
 class ManagedCode final : public CodeSource {
 public:
     ManagedCode(const Runtime& runtime, RuntimeEvents& events, Definitions& definitions, const OwnMemory& memory,
-                bool may_read_code_headers);
+                unsigned runtime_version);
     ManagedCode(const ManagedCode&) = delete;
     ~ManagedCode() override;
 
@@ -26,11 +27,12 @@ public:
     std::optional<Located> locate(Address address, Position position) override;
     bool has_code_in_native_modules() const override { return loader_maps_precompiled_code(); }
     void take_unloaded(std::vector<AddressRange>& ranges) override;
+    void forget_definitions() override;
 
 private:
     struct CompiledMethod {
         AddressRange extent;
-        FunctionId function{};
+        FunctionVersion version;
         recording::Tier tier{};
         Address base = 0;
         std::vector<RuntimeFunction> parts;  // none if the runtime's version is unknown
@@ -43,9 +45,10 @@ private:
 
     std::optional<FunctionVersion> function_at(Address address);
     Versions versions_around(FunctionVersion function, Address address) const;
-    const CompiledMethod& learn_compiled(FunctionId function, const Versions& versions,
+    const CompiledMethod& learn_compiled(FunctionVersion version, const Versions& versions,
                                          std::vector<RuntimeFunction> parts, Address address);
     recording::Tier tier_of(FunctionId function, const Versions& versions, size_t size);
+    void add_il_places(const CompiledMethod& method, Address address, Position position, Located& located);
     Located locate_in(const CompiledMethod& method, Address address, Position position);
     std::optional<Located> locate_in(const PrecompiledImage& image, Address address, Position position);
     recording::FrameRecord frame_of(FunctionId function, recording::Tier tier, Address offset, Position position);
@@ -55,6 +58,7 @@ private:
     const OwnMemory& memory_;
     bool may_read_code_headers_;
     Methods methods_;
+    IlPlaces il_places_;
     // By their ends. The runtime uses no precompiled code from an assembly that can be unloaded, so images stay.
     std::map<Address, CompiledMethod> compiled_;
     std::map<Address, PrecompiledImage> images_;

@@ -6,7 +6,6 @@
 #include "agent/coreclr/loaded_image.h"
 #include "clr/imported_names.h"
 #include "metadata/describe.h"
-#include "metadata/table_names.h"
 
 namespace clrscope::agent {
 namespace {
@@ -22,6 +21,24 @@ const Methods::Method& Methods::define(FunctionId function) {
     const auto [entry, is_new] = methods_.try_emplace(function);
     if (is_new) entry->second.id = definitions_.define(describe(function, entry->second));
     return entry->second;
+}
+
+IlOutline Methods::outline_of(FunctionId function) {
+    const auto info = runtime_.get_function_info(function);
+    const Module* const module = info ? &module_of(info->module) : nullptr;
+    if (!module || !module->in_image) return {};
+    return outline_in_image(module->image, module->in_image->tables(), static_cast<uint32_t>(info->token));
+}
+
+bool Methods::has_replaced_body(FunctionId function) {
+    const auto info = runtime_.get_function_info(function);
+    const Module* const module = info ? &module_of(info->module) : nullptr;
+    if (!module || !module->in_image) return false;
+    const uint32_t row = metadata::row_of(static_cast<uint32_t>(info->token));
+    const Bytes own = module->image.from(module->in_image->tables().number(metadata::columns::method_rva, row));
+    if (own.empty()) return false;
+    const auto current = runtime_.get_il_function_body(info->module, info->token);
+    return current && current->data() != own.data();
 }
 
 bool Methods::forget(const RuntimeEvents::Unloaded& unloaded) {
@@ -43,24 +60,24 @@ Methods::Module& Methods::module_of(ModuleId id) {
     recording::ModuleRecord record{.managed = true};
     if (const auto info = runtime_.get_module_info2(id)) {
         if (has_flag(*info, ModuleFlags::disk)) record.path = info->name;
-        module.in_image = read_image(*info, record);
+        read_image(*info, module, record);
         if (!module.in_image) record.name = runtime_.get_assembly_info(info->assembly).value_or({}).name;
     }
     module.id = definitions_.define(record);
     return module;
 }
 
-std::unique_ptr<metadata::NameSource> Methods::read_image(const ModuleInfo2& info,
-                                                          recording::ModuleRecord& record) const {
+void Methods::read_image(const ModuleInfo2& info, Module& module, recording::ModuleRecord& record) const {
     const auto layout = has_flag(info, ModuleFlags::flat_layout) ? metadata::Layout::flat : metadata::Layout::mapped;
     const auto loaded = image_at(memory_, info.base_address, layout);
-    if (!loaded) return nullptr;
+    if (!loaded) return;
     const auto tables = loaded->image.metadata().and_then(metadata::Tables::parse);
-    if (!tables) return nullptr;
+    if (!tables) return;
     record.name = tables->assembly_name().value_or("");
     record.identity = tables->mvid().value_or("");
     record.pdb_id = loaded->image.pdb_id();
-    return std::make_unique<metadata::TableNames>(*tables);
+    module.image = loaded->image;
+    module.in_image = std::make_unique<metadata::TableNames>(*tables);
 }
 
 // Asking the runtime leaves a module's metadata larger and slower for good. So it is asked only about what no image

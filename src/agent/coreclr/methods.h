@@ -6,11 +6,12 @@
 #include <unordered_map>
 #include <vector>
 
+#include "agent/coreclr/il_outline.h"
 #include "agent/coreclr/runtime_events.h"
 #include "agent/definitions.h"
 #include "agent/unwind/own_memory.h"
 #include "clrscope/runtime.h"
-#include "metadata/name_source.h"
+#include "metadata/table_names.h"
 
 namespace clrscope::agent {
 
@@ -30,19 +31,29 @@ public:
     bool is_defined(FunctionId function) const { return methods_.contains(function); }
     size_t size() const { return methods_.size(); }
 
+    // Empty unless the method is in an image.
+    IlOutline outline_of(FunctionId function);
+    // Whether a profiler has given it other IL than its image holds, without a ReJIT.
+    bool has_replaced_body(FunctionId function);
+
     // The runtime reuses the ids of what it has unloaded. Returns whether any method was forgotten.
     bool forget(const RuntimeEvents::Unloaded& unloaded);
     void forget_all_methods() { methods_ = {}; }
+    void forget_everything() {
+        methods_.clear();
+        modules_.clear();
+    }
 
 private:
     struct Module {
         Id id = 0;
-        std::unique_ptr<metadata::NameSource> in_image;
+        metadata::PeImage image;
+        std::unique_ptr<metadata::TableNames> in_image;
         std::unique_ptr<metadata::NameSource> from_runtime;
     };
 
     Module& module_of(ModuleId id);
-    std::unique_ptr<metadata::NameSource> read_image(const ModuleInfo2& info, recording::ModuleRecord& record) const;
+    void read_image(const ModuleInfo2& info, Module& module, recording::ModuleRecord& record) const;
     template <class Question>
     auto ask_metadata(ModuleId id, Question question);
     recording::MethodRecord describe(FunctionId function, Method& method);

@@ -1,6 +1,7 @@
 // Tells .NET Framework from CoreCLR, and both from runtimes that the agent does not know.
 #include "agent/coreclr/runtime_kind.h"
 
+#include "base/process.h"
 #include "channel/settings.h"
 
 namespace clrscope::agent {

@@ -29,6 +29,16 @@ private:
     sigset_t previous_{};
 };
 
+// The first caller is the thread on which the runtime loaded the agent.
+const sigset_t& mask_of_runtime_threads() {
+    static const sigset_t mask = [] {
+        sigset_t own{};
+        pthread_sigmask(SIG_BLOCK, nullptr, &own);
+        return own;
+    }();
+    return mask;
+}
+
 }  // namespace
 
 Pid current_thread_id() { return static_cast<Pid>(syscall(SYS_gettid)); }
@@ -43,12 +53,16 @@ void sleep_on(std::atomic<int>& word, std::chrono::nanoseconds longest) {
 std::string uncut_thread_name(Pid /*thread*/, std::string_view start) { return std::string(start); }
 
 std::thread start_quiet_thread(const char* name, std::function<void()> body) {
+    mask_of_runtime_threads();
     const AllSignalsBlocked blocked;
     return std::thread([name, body = std::move(body)] {
         pthread_setname_np(pthread_self(), name);
         body();
     });
 }
+
+// Any more that it blocked would stay blocked in the threads that it starts, and in their child processes.
+void allow_signals_of_managed_code() { pthread_sigmask(SIG_SETMASK, &mask_of_runtime_threads(), nullptr); }
 
 void call_at_exit(void (*last)()) { std::atexit(last); }
 

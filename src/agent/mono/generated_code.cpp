@@ -1,6 +1,8 @@
 // The code that Mono has generated, from its events.
 #include "agent/mono/generated_code.h"
 
+#include <algorithm>
+
 namespace clrscope::agent {
 
 void GeneratedCode::add(Piece piece) {
@@ -8,6 +10,17 @@ void GeneratedCode::add(Piece piece) {
     // Mono uses the room of a method again if it gives up on compiling it.
     pieces_.erase(pieces_.lower_bound(piece.extent.begin), pieces_.lower_bound(piece.extent.end));
     pieces_.emplace(piece.extent.begin, std::move(piece));
+}
+
+void GeneratedCode::add_il_offsets(mono::CompiledCode code) {
+    std::vector<IlBoundary> boundaries;
+    for (const auto [il, native] : code.il_offsets()) boundaries.push_back({native, il});
+    if (boundaries.empty()) return;
+    std::ranges::stable_sort(boundaries, {}, &IlBoundary::native_offset);
+    auto shared = std::make_shared<const std::vector<IlBoundary>>(boundaries);
+    const Address start = code.start();
+    const std::lock_guard lock(mutex_);
+    if (const auto piece = pieces_.find(start); piece != pieces_.end()) piece->second.boundaries = std::move(shared);
 }
 
 void GeneratedCode::add_chunk(AddressRange chunk) {

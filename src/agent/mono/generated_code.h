@@ -2,11 +2,13 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
 
 #include "agent/mono/method_identity.h"
+#include "agent/unwind/il_map.h"
 #include "agent/unwind/snapshot.h"
 
 namespace clrscope::agent {
@@ -15,10 +17,12 @@ class GeneratedCode {
 public:
     struct Piece {
         AddressRange extent;
-        std::optional<MethodIdentity> method;  // none for a stub
+        std::optional<MethodIdentity> method;                       // none for a stub
+        std::shared_ptr<const std::vector<IlBoundary>> boundaries;  // none without --debug
     };
 
     void add(Piece piece);
+    void add_il_offsets(mono::CompiledCode code);
     void add_chunk(AddressRange chunk);
     void remove_chunk(Address start);
 

@@ -1,4 +1,6 @@
 // The agent's entry point in Mono: forwards the runtime's callbacks to the parts that need them.
+#include <functional>
+
 #include "agent/managed_api.h"
 #include "agent/mono/call_events.h"
 #include "agent/mono/ending_signals.h"
@@ -22,7 +24,7 @@ class AgentModule final : public mono::Profiler {
         if (plan->dormant && plan->start_up.tool_channel.empty())
             static_cast<void>(adapter_.prepare_for(*plan->dormant, false));
         if (!resident_.start_with_program(plan->start_up)) return;
-        set_events(adapter_.wanted_events());
+        adapter_.listen();
         if (resident_.run()) before_ending_signals([this] { resident_.shut_down(); });
     }
 
@@ -73,9 +75,30 @@ class AgentModule final : public mono::Profiler {
         adapter_.generated_code().remove_chunk(start);
     }
 
-    void gc_event(mono::GcStage stage, uint32_t /*generation*/) override {
+    void gc_event(mono::GcStage stage, uint32_t generation) override {
         if (stage == mono::GcStage::pre_start_world) collected_at_ns_ = monotonic_ns();
+        adapter_.program_events().use([&](MonoEvents& events) { events.on_collection(stage, generation); });
     }
+
+    void gc_allocation(mono::Object object) override {
+        if (const uint64_t bytes = MonoEvents::weigh_allocation(object.size()))
+            adapter_.program_events().use([&](MonoEvents& events) { events.on_sampled_allocation(object, bytes); });
+    }
+
+    void exception_throw(mono::Object exception) override {
+        tell_recording([&](EventBuffer& buffer) { buffer.note_exception(exception.get_class().type().name()); });
+    }
+
+    void monitor_contention(mono::Object /*object*/) override { tell_recording(&EventBuffer::begin_wait); }
+    void monitor_acquired(mono::Object /*object*/) override { tell_recording(&EventBuffer::end_wait); }
+    void monitor_failed(mono::Object /*object*/) override { tell_recording(&EventBuffer::end_wait); }
+
+    void jit_begin(mono::Method /*method*/) override { tell_recording(&EventBuffer::begin_compilation); }
+    void jit_done(mono::Method /*method*/, mono::CompiledCode code) override {
+        tell_recording(&EventBuffer::end_compilation);
+        adapter_.generated_code().add_il_offsets(code);
+    }
+    void jit_failed(mono::Method /*method*/) override { tell_recording(&EventBuffer::end_compilation); }
 
     // Its finalizers have run since the last collection.
     void domain_unloading(mono::Domain /*domain*/) override {
@@ -96,6 +119,10 @@ class AgentModule final : public mono::Profiler {
 
     void method_exception_leave(mono::Method method, mono::Object exception) override {
         leave_by_exception(method, exception);
+    }
+
+    void tell_recording(auto tell) {
+        adapter_.program_events().use([&](MonoEvents& events) { std::invoke(tell, events.buffer()); });
     }
 
     void wait_for_samples_before(uint64_t time_ns) {

@@ -2,14 +2,15 @@
 #include "agent/mono/module_options.h"
 
 #include <map>
+#include <set>
 
 namespace clrscope::agent {
 namespace {
 
 constexpr const char* known_options =
     "The options are record, trace, dormant, output=FILE, duration=TIME, delay=TIME, rate=HZ, clock=CLOCK, "
-    "include=GLOB, "
-    "exclude=GLOB, small, count-only, max-paths=N, watch=GLOB and locals, with commas between them. The program runs "
+    "cpu, wall, alloc, heap, exception, lock, include=GLOB, exclude=GLOB, small, count-only, max-paths=N, watch=GLOB "
+    "and locals, with commas between them. The program runs "
     "without clrscope.";
 
 struct GivenOptions {
@@ -34,9 +35,11 @@ Expected<> take(const mono::Option& option, GivenOptions& given) {
     const std::map<std::string_view, std::vector<std::string>*> lists{{"include", &text.includes},
                                                                       {"exclude", &text.excludes}};
     const auto& [key, value] = option;
-    if (switches.contains(key)) {
+    const bool is_event = std::set<std::string_view>{"cpu", "wall", "alloc", "heap", "exception", "lock"}.contains(key);
+    if (is_event || switches.contains(key)) {
         if (value) return fail("the option '" + key + "' takes no value", known_options);
-        *switches.at(key) = true;
+        if (is_event) text.events += (text.events.empty() ? "" : ",") + key;
+        if (!is_event) *switches.at(key) = true;
         return {};
     }
     if (!values.contains(key) && !lists.contains(key)) return fail("'" + key + "' is not an option", known_options);
@@ -55,13 +58,16 @@ Expected<> check_together(const mono::Options& options, const GivenOptions& give
     };
     Expected<> for_mode =
         given.is_dormant
-            ? refuse_any({"record", "output", "duration", "delay", "rate", "clock", "count-only", "max-paths"},
+            ? refuse_any({"record", "output", "duration", "delay", "rate", "clock", "count-only", "max-paths", "cpu",
+                          "wall", "exception", "lock"},
                          "has no use with 'dormant'", "Give it to the clrscope command that attaches.")
             : refuse_any({"watch", "locals"}, "needs 'dormant', as only the tool can show values",
                          "Add it and run clrscope watch GLOB -p PID, or run: clrscope watch GLOB -- mono app.exe");
     if (!for_mode) return for_mode;
     if (given.watch.locals && given.watch.glob.empty())
         return fail("the option 'locals' needs 'watch'", "Add watch=GLOB.");
+    if (given.start_up.settings.is_trace && !given.is_dormant && !given.start_up.settings.events.empty())
+        return fail("events have no use with 'trace'", "Leave them out, or 'trace'.");
     return given.start_up.settings.is_trace
                ? refuse_any({"record", "rate", "clock"}, "has no use with 'trace'", "Leave one of them out.")
                : refuse_any({"include", "exclude", "small", "count-only", "max-paths"}, "needs 'trace'", "Add it.");

@@ -50,11 +50,13 @@ std::string MonoAdapter::notice() const {
 }
 
 Expected<> MonoAdapter::prepare_for(const channel::Settings& settings, bool attached) {
+    if (!attached && settings.wants(recording::Events::alloc | recording::Events::heap))
+        sees_allocations_ = sees_allocations_ || profiler_.enable_allocations();
     if (!settings.needs_probes()) return {};
     if (attached) return check_prepared_for(settings);
     if (settings.watch && (settings.watch->locals || is_interpreting())) profiler_.enable_call_contexts();
     probed_.prepare_for(settings);
-    events_ |= mono::Events::assemblies | mono::Events::jit | mono::Events::call_filter | mono::Events::calls;
+    events_ |= mono::Events::assemblies | mono::Events::call_filter | mono::Events::calls;
     return {};
 }
 
@@ -73,6 +75,19 @@ Expected<> MonoAdapter::check_prepared_for(const channel::Settings& settings) co
 Expected<std::unique_ptr<CodeSource>> MonoAdapter::open_managed_code(Definitions& definitions,
                                                                      const OwnMemory& memory) {
     return std::make_unique<MonoCode>(images_, generated_, is_runtime_ready_, definitions, memory);
+}
+
+Expected<std::unique_ptr<EventSource>> MonoAdapter::open_events(EventBuffer& buffer, recording::Events wanted) {
+    return std::make_unique<MonoEvents>(program_events_, buffer, wanted, sees_allocations_, [this](mono::Events more) {
+        const std::lock_guard lock(listening_mutex_);
+        events_of_recording_ = more;
+        profiler_.set_events(events_ | more);
+    });
+}
+
+void MonoAdapter::listen() {
+    const std::lock_guard lock(listening_mutex_);
+    profiler_.set_events(events_ | events_of_recording_);
 }
 
 Expected<> MonoAdapter::start_rewriting(std::shared_ptr<Selection> selection,

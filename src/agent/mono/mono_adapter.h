@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "agent/mono/generated_code.h"
+#include "agent/mono/mono_events.h"
 #include "agent/mono/mono_types.h"
 #include "agent/mono/probed_methods.h"
 #include "agent/runtime_adapter.h"
@@ -21,6 +22,7 @@ public:
     std::string notice() const override;
     Expected<> prepare_for(const channel::Settings& settings, bool attached) override;
     Expected<std::unique_ptr<CodeSource>> open_managed_code(Definitions& definitions, const OwnMemory& memory) override;
+    Expected<std::unique_ptr<EventSource>> open_events(EventBuffer& buffer, recording::Events wanted) override;
     Expected<> start_rewriting(std::shared_ptr<Selection> selection, const std::function<bool()>& should_end) override;
     void stop_rewriting(bool restores_code) override;
     TypeSource& type_source() override { return types_; }
@@ -31,7 +33,10 @@ public:
     void thread_named(mono::ThreadId thread, std::string_view name);
     void thread_stopped(mono::ThreadId thread);
 
-    mono::Events wanted_events() const { return events_; }
+    // Has Mono make the callbacks that the agent wants now.
+    void listen();
+
+    Outlet<MonoEvents>& program_events() { return program_events_; }
     LoadedImages& images() { return images_; }
     GeneratedCode& generated_code() { return generated_; }
     ProbedMethods& probed_methods() { return probed_; }
@@ -40,10 +45,14 @@ private:
     Expected<> check_prepared_for(const channel::Settings& settings) const;
 
     mono::Profiler& profiler_;
-    // What must be known of the whole of the program's life. Events::collections only notes the time.
+    // What must be known of the whole of the program's life.
     mono::Events events_ = mono::Events::runtime | mono::Events::domains | mono::Events::images |
-                           mono::Events::vtables | mono::Events::code | mono::Events::threads |
+                           mono::Events::vtables | mono::Events::code | mono::Events::jit | mono::Events::threads |
                            mono::Events::collections;
+    std::mutex listening_mutex_;
+    mono::Events events_of_recording_ = mono::Events::none;
+    bool sees_allocations_ = false;
+    Outlet<MonoEvents> program_events_;
     const std::string version_ = mono::runtime_version();
     std::promise<void> runtime_ready_;
     const std::shared_future<void> is_runtime_ready_ = runtime_ready_.get_future();

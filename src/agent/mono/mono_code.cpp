@@ -38,6 +38,7 @@ std::optional<Located> MonoCode::locate(Address address, Position position) {
                          .method = define(*piece->method),
                          .tier = tier,
                          .offset = static_cast<uint32_t>(instruction - piece->extent.begin)};
+        if (piece->boundaries) located.frame.il_place = il_place_at(*piece->boundaries, located.frame.offset);
     }
     return located;
 }
@@ -86,6 +87,11 @@ Id MonoCode::define(const MethodIdentity& method) {
             metadata::describe_method(method.home->image.names, method.token).value_or(record.description);
     }
     return id = definitions_.define(record);
+}
+
+void MonoCode::forget_definitions() {
+    modules_.clear();
+    methods_.clear();
 }
 
 void MonoCode::take_unloaded(std::vector<AddressRange>& ranges) {

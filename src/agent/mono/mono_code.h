@@ -23,6 +23,7 @@ public:
     std::optional<Located> locate(Address address, Position position) override;
     bool has_code_in_native_modules() const override { return true; }
     void take_unloaded(std::vector<AddressRange>& ranges) override;
+    void forget_definitions() override;
 
 private:
     std::optional<GeneratedCode::Piece> precompiled_at(Address address);

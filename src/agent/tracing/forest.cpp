@@ -1,13 +1,20 @@
 // The call trees of one trace. Adding to them happens in probes: it takes no lock and allocates nothing.
 #include "agent/tracing/forest.h"
 
-#include <new>
+#include <algorithm>
+#include <utility>
 
 #include "agent/pages.h"
 #include "agent/system.h"
 #include "base/last_error.h"
 
 namespace clrscope::agent {
+namespace {
+
+constinit std::optional<Plot> left_over_for_trees, left_over_for_paths;
+constinit const Forest* newest_forest = nullptr;
+
+}  // namespace
 
 template <class Item>
 Item* Forest::Supply<Item>::take(uint32_t limit) {
@@ -24,21 +31,21 @@ Item* Forest::Supply<Item>::take(uint32_t limit) {
     return nullptr;
 }
 
-Forest::Forest(const ForestPlan& plan)
-    : plan_(plan),
-      trees_{reinterpret_cast<ThreadTree*>(reinterpret_cast<uint8_t*>(this) + largest_page)},
-      paths_{reinterpret_cast<CallPath*>(trees_.items + most_threads)} {}
-
-size_t Forest::bytes_for(const ForestPlan& plan) {
-    return most_threads * sizeof(ThreadTree) + size_t{capacity_for(plan)} * sizeof(CallPath);
-}
+Forest::Forest(const ForestPlan& plan, Plot for_trees, Plot for_paths)
+    : plan_(plan), earlier_(std::exchange(newest_forest, this)), trees_{for_trees}, paths_{for_paths} {}
 
 Forest* Forest::plant(const ForestPlan& plan) {
-    void* const memory = reserve_pages(largest_page + bytes_for(plan));
-    return memory && prepare_pages(memory, sizeof(Forest)) ? new (memory) Forest(plan) : nullptr;
+    const auto for_trees = Plot::with_room_for(most_threads * sizeof(ThreadTree), left_over_for_trees);
+    if (!for_trees) return nullptr;
+    const auto for_paths = Plot::with_room_for(capacity_for(plan) * sizeof(CallPath), left_over_for_paths);
+    if (!for_paths) left_over_for_trees = for_trees;
+    return for_paths ? new Forest(plan, *for_trees, *for_paths) : nullptr;
 }
 
-void Forest::clear() { empty_pages(trees_.items, bytes_for(plan_)); }
+void Forest::clear() {
+    left_over_for_trees = trees_.close();
+    left_over_for_paths = paths_.close();
+}
 
 ThreadTree* Forest::add_tree() {
     const LastErrorKept kept;

@@ -10,6 +10,7 @@
 #include <span>
 
 #include "agent/published.h"
+#include "agent/tracing/plot.h"
 #include "agent/tracing/trace_clock.h"
 
 namespace clrscope::agent {
@@ -63,9 +64,9 @@ class Forest {
 public:
     static constexpr uint32_t most_threads = 1 << 16;
 
-    // Null without address space.
+    // These two are for one thread at a time, and not for a probe. Null without address space.
     static Forest* plant(const ForestPlan& plan);
-    // Gives the memory back. No thread may join it any more.
+    // Gives the memory back. Nothing is added afterwards, and its paths and trees may not be listed.
     void clear();
 
     // For the calling thread. Null past `most_threads`.
@@ -84,25 +85,25 @@ public:
 private:
     template <class Item>
     struct Supply {
-        Item* const items;
+        const Plot plot;
+        Item* const items = reinterpret_cast<Item*>(plot.start());
         std::atomic<uint32_t> used = 0;
         std::atomic<uint32_t> prepared = 0;
 
         // Null at the limit, or without memory.
         Item* take(uint32_t limit);
+        // Returns what was not taken.
+        Plot close() { return plot.empty(used.exchange(UINT32_MAX) * sizeof(Item)); }
     };
 
-    // The forest itself has one to itself, which `clear` leaves.
-    static constexpr size_t largest_page = 64 << 10;
-
-    explicit Forest(const ForestPlan& plan);
+    Forest(const ForestPlan& plan, Plot for_trees, Plot for_paths);
 
     static uint32_t truncation_limit(const ForestPlan& plan) { return plan.most_paths + plan.most_paths / 8 + 64; }
     static uint32_t capacity_for(const ForestPlan& plan) { return truncation_limit(plan) + 2 * most_threads; }
-    static size_t bytes_for(const ForestPlan& plan);
     CallPath* add_path(ThreadTree& tree, CallPath* caller, MethodId method, uint32_t limit);
 
     const ForestPlan plan_;
+    [[maybe_unused]] const Forest* const earlier_;  // none is ever freed, and this tells a leak checker so
     Supply<ThreadTree> trees_;
     Supply<CallPath> paths_;
     std::atomic<bool> has_turned_threads_away_ = false;

@@ -11,9 +11,11 @@ using CodeBytes = std::array<uint8_t, 8>;
 
 Site CodeMap::learn(Address address, Position position) {
     std::optional<Located> located;
+    const bool is_wary = is_unloading_ && is_trying_leftovers_;
     for (auto source = sources_.begin(); !located && source != sources_.end(); ++source) {
-        located = (*source)->locate(address, position);
+        if (!is_wary || (*source)->is_safe_during_unloads()) located = (*source)->locate(address, position);
     }
+    if (!located && is_wary) return {};
 
     // An emulator keeps that code outside any module.
     if (!located && is_signal_return(address)) located = {{Rule::Kind::signal_frame}, {recording::FrameKind::stub}};
@@ -21,9 +23,12 @@ Site CodeMap::learn(Address address, Position position) {
     Site site;
     if (located) {
         site = {located->rule, definitions_.define(located->frame)};
+        site.inlined = static_cast<uint8_t>(std::min<size_t>(located->inlined.size(), UINT8_MAX));
+        for (const auto& frame : std::span(located->inlined).first(site.inlined)) definitions_.define(frame);
         site.method = located->frame.method;
         site.is_handler = located->is_handler;
         site.is_owned = true;
+        site.offset = located->frame.offset;
     } else {
         // A thread ran here, it is still mapped, and it is no method: it is code that the runtime generated.
         const bool is_stub = position == Position::interrupted && memory_.read<uint8_t>(address);
@@ -42,6 +47,11 @@ bool CodeMap::is_return_address(Address address) {
 }
 
 bool CodeMap::is_signal_return(Address address) const { return memory_.read<CodeBytes>(address) == signal_return_code; }
+
+void CodeMap::forget_definitions() {
+    sites_.clear();
+    for (CodeSource* source : sources_) source->forget_definitions();
+}
 
 void CodeMap::forget_unloaded_code() {
     std::vector<AddressRange> unloaded;

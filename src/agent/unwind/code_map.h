@@ -17,6 +17,8 @@ struct Site {
     Id method : 30 = 0;
     bool is_handler : 1 = false;
     bool is_owned : 1 = false;  // some source knew the address
+    uint8_t inlined = 0;        // so many frames, numbered on from `frame`, are its callees
+    uint32_t offset = 0;        // as in its FrameRecord
 };
 
 class CodeMap {
@@ -34,8 +36,20 @@ public:
     // being asked about code that has never run.
     bool is_return_address(Address address);
 
+    bool has_met_return_address(Address address) const {
+        return sites_.find(key_of(address, Position::returned_to)) != nullptr;
+    }
+
+    // The unload gate keeps only the code of live frames. So while code is being unloaded, the runtime must not be
+    // asked about the return addresses that ended calls have left behind.
+    void set_unloading(bool is_unloading) { is_unloading_ = is_unloading; }
+    void set_trying_leftovers(bool is_trying) { is_trying_leftovers_ = is_trying; }
+
     // Call before unwinding samples that were taken since the last call.
     void forget_unloaded_code();
+    void forget_definitions();
+
+    const OwnMemory& memory() const { return memory_; }
 
 private:
     static uint64_t key_of(Address address, Position position) {
@@ -48,6 +62,8 @@ private:
     Definitions& definitions_;
     const OwnMemory& memory_;
     std::vector<CodeSource*> sources_;
+    bool is_unloading_ = false;
+    bool is_trying_leftovers_ = false;
     FlatMap<Site> sites_{size_t{1} << 17};
 };
 

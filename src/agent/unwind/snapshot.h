@@ -24,6 +24,8 @@ struct AddressRange {
 };
 
 using Registers = std::array<Address, register_count>;
+// Of a blocked thread, Linux tells only the stack pointer and the instruction.
+constexpr Address unknown_register = ~Address{0};
 
 struct Snapshot {
     Registers registers{};

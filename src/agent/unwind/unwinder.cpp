@@ -8,12 +8,16 @@
 
 namespace clrscope::agent {
 
-Unwound Walk::run(std::vector<Id>& frames) {
+Unwound Walk::run(std::vector<Id>& frames, std::vector<Address>* stack_pointers) {
     Site callee;
     while (frames.size() < most_frames) {
         const Site site = code_.site_at(frame_.registers[instruction_register], frame_.position);
         // A method calls its own finally block. To the programmer that is one frame.
-        if (!callee.is_handler || callee.method != site.method) frames.push_back(site.frame);
+        if (!callee.is_handler || callee.method != site.method) {
+            for (Id frame = site.frame + site.inlined; frame != site.frame; --frame) frames.push_back(frame);
+            frames.push_back(site.frame);
+        }
+        if (stack_pointers) stack_pointers->resize(frames.size(), frame_.registers[stack_register]);
         callee = site;
         if (site.rule.kind == Rule::Kind::outermost) return Unwound::to_entry;
         if (step(site)) continue;
@@ -47,9 +51,10 @@ bool Walk::leave_signal_frame(const Rule& rule) {
     return true;
 }
 
-Unwound unwind(const Snapshot& snapshot, CodeMap& code, std::vector<Id>& frames) {
+Unwound unwind(const Snapshot& snapshot, CodeMap& code, std::vector<Id>& frames, std::vector<Address>* stack_pointers) {
     frames.clear();
-    return Walk(snapshot, code).run(frames);
+    if (stack_pointers) stack_pointers->clear();
+    return Walk(snapshot, code).run(frames, stack_pointers);
 }
 
 }  // namespace clrscope::agent

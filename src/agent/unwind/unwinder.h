@@ -16,7 +16,9 @@ enum class Unwound : uint8_t {
     to_dead_end,
 };
 
-// Replaces `frames` with at least one frame, leaf first.
-Unwound unwind(const Snapshot& snapshot, CodeMap& code, std::vector<Id>& frames);
+// Replaces `frames` with at least one frame, leaf first, and `stack_pointers` with one for each of them. An inlined
+// frame has that of the frame that it is a part of.
+Unwound unwind(const Snapshot& snapshot, CodeMap& code, std::vector<Id>& frames,
+               std::vector<Address>* stack_pointers = nullptr);
 
 }  // namespace clrscope::agent

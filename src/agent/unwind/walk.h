@@ -9,7 +9,7 @@ class Walk {
 public:
     Walk(const Snapshot& snapshot, CodeMap& code) : snapshot_(snapshot), code_(code), frame_{snapshot.registers} {}
 
-    Unwound run(std::vector<Id>& frames);
+    Unwound run(std::vector<Id>& frames, std::vector<Address>* stack_pointers);
 
 private:
     struct Frame {
@@ -23,6 +23,9 @@ private:
     bool leave_signal_frame(const Rule& rule);
     bool follow(const Rule& rule);
     bool guess(const Site& site);
+    // Without the frame pointer: looks for the frame's record, from that address upwards.
+    bool search_for_record(Address from);
+    bool return_through_record(Address record);
 
     std::optional<Address> word_at(Address address) {
         const auto word = snapshot_.word_at(address);
@@ -45,6 +48,7 @@ private:
     CodeMap& code_;
     Frame frame_;
     bool left_the_copy_ = false;
+    bool is_trial_ = false;
 };
 
 }  // namespace clrscope::agent

@@ -54,6 +54,8 @@ std::thread start_quiet_thread(const char* name, std::function<void()> body) {
 }
 
 // A DLL hears of the exit only after Windows has ended every other thread, whatever locks they held.
+void allow_signals_of_managed_code() {}
+
 void call_at_exit(void (* /*last*/)()) {}
 
 AtThreadExit::AtThreadExit(void (*last)(void*)) : key_(FlsAlloc(last)) {}

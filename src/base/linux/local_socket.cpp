@@ -3,6 +3,7 @@
 
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/un.h>
 #include <unistd.h>
 
@@ -10,6 +11,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstddef>
+#include <cstdlib>
 
 namespace clrscope {
 namespace {
@@ -26,6 +28,26 @@ Descriptor socket_for(const std::string& name, int (*attach)(int, const sockaddr
     const auto size = static_cast<socklen_t>(offsetof(sockaddr_un, sun_path) + name.size());
     if (!socket || attach(socket.get(), reinterpret_cast<const sockaddr*>(&address), size) != 0) return {};
     return socket;
+}
+
+// Linux gives the file the socket's mode, so that there is no moment at which others could call.
+int bind_for_owner(int socket, const sockaddr* address, socklen_t size) {
+    const bool is_file = reinterpret_cast<const sockaddr_un*>(address)->sun_path[0] != '\0';
+    return is_file && fchmod(socket, 0600) != 0 ? -1 : bind(socket, address, size);
+}
+
+bool was_called_at_a_file(const Descriptor& socket) {
+    sockaddr_un address{};
+    socklen_t size = sizeof address;
+    return getsockname(socket.get(), reinterpret_cast<sockaddr*>(&address), &size) == 0 && address.sun_path[0] != '\0';
+}
+
+// In a user namespace, all users whom it does not map show as one id, usually nobody's.
+bool may_be_any_stranger(uid_t user) {
+    const std::string stranger = read_file("/proc/sys/kernel/overflowuid").value_or("65534");
+    if (user != std::strtoul(stranger.c_str(), nullptr, 10)) return false;
+    const std::string all_users = "4294967295";
+    return read_file("/proc/self/uid_map").value_or(all_users).find(all_users) == std::string::npos;
 }
 
 std::optional<size_t> bytes_moved(ssize_t result) {
@@ -49,7 +71,7 @@ bool wait_for_event(const Descriptor& socket, short event, Deadline deadline) {
 }  // namespace
 
 Listener listen_at(const std::string& name) {
-    Descriptor socket = socket_for(name, bind);
+    Descriptor socket = socket_for(name, bind_for_owner);
     if (socket && listen(socket.get(), SOMAXCONN) != 0) return {};
     return {std::move(socket)};
 }
@@ -64,7 +86,9 @@ Peer peer_of(const Descriptor& socket) {
     ucred credentials{};
     socklen_t size = sizeof credentials;
     if (getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &credentials, &size) != 0) return {};
-    return {credentials.pid, credentials.uid == 0 || credentials.uid == geteuid()};
+    const bool is_own_user =
+        credentials.uid == geteuid() && (was_called_at_a_file(socket) || !may_be_any_stranger(credentials.uid));
+    return {credentials.pid, credentials.uid == 0 || is_own_user};
 }
 
 std::optional<size_t> send_some(const Descriptor& socket, Bytes bytes) {

@@ -9,7 +9,9 @@
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
+#include <map>
 #include <memory>
+#include <mutex>
 
 #include "base/file.h"
 #include "base/linux/proc.h"
@@ -34,6 +36,39 @@ uint64_t nanoseconds_on_clock(clockid_t clock) {
     return time.tv_sec * uint64_t{1'000'000'000} + time.tv_nsec;
 }
 
+// After `unshare --pid` without a /proc of its own, a process finds its threads there under other ids than it knows.
+class ListedThreads {
+public:
+    static ListedThreads* if_ids_differ() {
+        static ListedThreads* const only = has_own_ids(0) ? new ListedThreads : nullptr;  // threads outlive statics
+        return only;
+    }
+
+    std::vector<Pid> own_ids() {
+        const std::lock_guard lock(mutex_);
+        look();
+        std::vector<Pid> ids;
+        ids.reserve(listed_by_own_.size());
+        for (const auto& [own, listed] : listed_by_own_) ids.push_back(own);
+        return ids;
+    }
+
+    Pid listed_id_of(Pid own) {
+        const std::lock_guard lock(mutex_);
+        if (!listed_by_own_.contains(own)) look();
+        return listed_by_own_[own];
+    }
+
+private:
+    void look() {
+        listed_by_own_.clear();
+        for (const Pid listed : numbered_entries(proc_path(0, "task"))) listed_by_own_[own_id_of(listed)] = listed;
+    }
+
+    std::mutex mutex_;
+    std::map<Pid, Pid> listed_by_own_;
+};
+
 }  // namespace
 
 std::string proc_path(Pid pid, std::string_view name) {
@@ -41,7 +76,17 @@ std::string proc_path(Pid pid, std::string_view name) {
 }
 
 std::vector<Pid> process_ids() { return numbered_entries("/proc"); }
-std::vector<Pid> thread_ids_of(Pid pid) { return numbered_entries(proc_path(pid, "task")); }
+
+std::vector<Pid> thread_ids_of(Pid pid) {
+    ListedThreads* const listed = pid == 0 ? ListedThreads::if_ids_differ() : nullptr;
+    return listed ? listed->own_ids() : numbered_entries(proc_path(pid, "task"));
+}
+
+std::string thread_path(Pid pid, Pid thread, std::string_view name) {
+    ListedThreads* const listed = pid == 0 ? ListedThreads::if_ids_differ() : nullptr;
+    return proc_path(pid, "task/" + std::to_string(listed ? listed->listed_id_of(thread) : thread) + "/").append(name);
+}
+
 std::vector<std::string> command_line_of(Pid pid) { return split(proc_file(pid, "cmdline"), '\0'); }
 std::vector<std::string> environment_of(Pid pid) { return split(proc_file(pid, "environ"), '\0'); }
 
@@ -51,6 +96,8 @@ std::vector<std::string> status_of(Pid pid, std::string_view key) {
     }
     return {};
 }
+
+bool has_own_ids(Pid pid) { return status_of(pid, "NSpid").size() > 1; }
 
 Pid own_id_of(Pid pid) {
     const auto ids = status_of(pid, "NSpid");
@@ -78,16 +125,23 @@ bool is_running(Pid pid) {
 }
 
 std::string thread_name_of(Pid pid, Pid thread) {
-    const std::string line = proc_file(pid, "task/" + std::to_string(thread) + "/comm");
+    const std::string line = read_file(thread_path(pid, thread, "comm")).value_or("");
     return line.substr(0, line.rfind('\n'));
 }
 
 Pid current_process_id() { return getpid(); }
 
-std::string executable_of(Pid pid) {
+std::string link_of(Pid pid, std::string_view name) {
     std::string path(PATH_MAX, '\0');
-    path.resize(std::max<ssize_t>(readlink(proc_path(pid, "exe").c_str(), path.data(), path.size()), 0));
+    path.resize(std::max<ssize_t>(readlink(proc_path(pid, name).c_str(), path.data(), path.size()), 0));
     return path;
+}
+
+std::string executable_of(Pid pid) { return link_of(pid, "exe"); }
+std::vector<int> descriptors_of(Pid pid) { return numbered_entries(proc_path(pid, "fd")); }
+
+bool shares_namespace(Pid pid, const std::string& kind) {
+    return link_of(pid, "ns/" + kind) == link_of(0, "ns/" + kind);
 }
 
 Pid parent_of(Pid pid) {

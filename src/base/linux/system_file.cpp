@@ -10,6 +10,7 @@
 #include <cerrno>
 
 #include "base/linux/proc.h"
+#include "base/linux/process_root.h"
 
 namespace clrscope {
 namespace {
@@ -21,6 +22,13 @@ std::optional<size_t> without_interruption(auto transfer) {
     }
 }
 
+// Such as /dev/stdout, which in a user namespace is a stranger's.
+bool is_of_the_system(std::string_view path) { return path.starts_with("/dev/") && path.rfind('/') == 4; }
+
+bool is_planted_at(const std::string& path, const struct stat& status) {
+    return (S_ISLNK(status.st_mode) || S_ISFIFO(status.st_mode)) && status.st_uid != 0 && !is_of_the_system(path);
+}
+
 }  // namespace
 
 Descriptor::~Descriptor() {
@@ -29,8 +37,25 @@ Descriptor::~Descriptor() {
 
 bool may_read(const std::string& path) { return access(path.c_str(), R_OK) == 0; }
 
+bool is_planted(const std::string& path) {
+    struct stat status{};
+    return geteuid() == 0 && lstat(path.c_str(), &status) == 0 && is_planted_at(path, status);
+}
+
 Descriptor open_to_read(const std::string& path) { return Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)); }
-Descriptor open_to_write(const std::string& path) { return Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC)); }
+
+// Root may be in a folder that the profiled program can write, and a recording's name is easy to guess.
+Descriptor open_to_write(const std::string& path) {
+    if (geteuid() != 0) return Descriptor(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    const Descriptor place(::open(path.c_str(), O_PATH | O_NOFOLLOW | O_CLOEXEC));
+    if (!place) return {};
+    const struct stat status = status_at(place);
+    if (is_planted_at(path, status)) {
+        errno = EMLINK;
+        return {};
+    }
+    return Descriptor(::open((S_ISLNK(status.st_mode) ? path : path_to(place)).c_str(), O_WRONLY | O_CLOEXEC));
+}
 
 Descriptor create_file(const std::string& path, OutputFile::Readers readers) {
     const mode_t mode = readers == OutputFile::Readers::owner ? 0600 : 0666;

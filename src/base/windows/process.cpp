@@ -63,6 +63,9 @@ uint64_t cpu_ns_of(BOOL(WINAPI* get_times)(HANDLE, FILETIME*, FILETIME*, FILETIM
 
 }  // namespace
 
+bool has_own_ids(Pid /*pid*/) { return false; }
+Pid own_id_of(Pid pid) { return pid; }
+
 Pid current_process_id() { return static_cast<Pid>(GetCurrentProcessId()); }
 
 std::vector<Pid> process_ids() {

@@ -53,6 +53,8 @@ Descriptor::~Descriptor() {
 
 bool may_read(const std::string& path) { return static_cast<bool>(open_to_read(path)); }
 
+bool is_planted(const std::string& /*path*/) { return false; }
+
 Descriptor open_to_read(const std::string& path) { return open_file(path, GENERIC_READ, OPEN_EXISTING); }
 Descriptor open_to_write(const std::string& path) { return open_file(path, GENERIC_WRITE, OPEN_EXISTING); }
 

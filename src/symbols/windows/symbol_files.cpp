@@ -30,8 +30,7 @@ struct SymbolFiles::Tables {
 };
 
 // All processes see the same files.
-// NOLINTNEXTLINE(performance-unnecessary-value-param): Linux keeps it.
-SymbolFiles::SymbolFiles(std::string /*root*/) : tables_(std::make_unique<Tables>()) {}
+SymbolFiles::SymbolFiles(const FileView& /*files*/) : tables_(std::make_unique<Tables>()) {}
 SymbolFiles::SymbolFiles(SymbolFiles&&) noexcept = default;
 SymbolFiles& SymbolFiles::operator=(SymbolFiles&&) noexcept = default;
 SymbolFiles::~SymbolFiles() = default;

@@ -1,15 +1,16 @@
-// What Linux shows of another process's runtime, and how to reach that runtime.
+// What Linux shows of another process's runtime, and whether this user can reach it.
 #include "target/inspection.h"
 
 #include <fcntl.h>
 #include <pwd.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
+#include <thread>
 
 #include "base/linux/proc.h"
+#include "base/linux/process_root.h"
 
 namespace clrscope::target {
 namespace {
@@ -19,23 +20,9 @@ bool has_thread(Pid pid, std::string_view start_of_name) {
                                [&](Pid thread) { return thread_name_of(pid, thread).starts_with(start_of_name); });
 }
 
-std::optional<uid_t> owner_of(Pid pid) {
-    const auto ids = status_of(pid, "Uid");
-    if (ids.size() < 2) return std::nullopt;
-    return std::strtoul(ids[1].c_str(), nullptr, 10);
-}
-
 std::string user_name(uid_t user) {
     const passwd* entry = getpwuid(user);
     return entry ? entry->pw_name : std::to_string(user);
-}
-
-std::string temporary_folder_of(Pid pid) {
-    constexpr std::string_view prefix = "TMPDIR=";
-    for (const std::string& variable : environment_of(pid)) {
-        if (variable.starts_with(prefix) && variable != prefix) return variable.substr(prefix.size());
-    }
-    return "/tmp";
 }
 
 // Java has a finalizer thread too, and a collector need not have workers.
@@ -53,51 +40,64 @@ std::optional<RuntimeKind> runtime_of(Pid pid) {
     return runs_mono(pid) ? std::optional(RuntimeKind::mono) : std::nullopt;
 }
 
-std::string user_of(Pid pid) { return user_name(owner_of(pid).value_or(0)); }
+std::string user_of(Pid pid) { return user_name(Account::of(pid).value_or(Account()).user); }
 std::string framework_version_of(Pid /*pid*/) { return {}; }
-
-Descriptor connect_to_diagnostics(Pid pid) {
-    const std::string folder = temporary_folder_of(pid);
-    const std::string path = proc_path(pid, folder.starts_with('/') ? "root" + folder : "cwd/" + folder);
-    // Through a descriptor, because a socket's path can be only about a hundred bytes long.
-    const Descriptor opened(open(path.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC));
-    if (!opened) return {};
-    Descriptor socket =
-        connect_to(proc_path(0, "fd/" + std::to_string(opened.get())) + "/dotnet-diagnostic-" +
-                   std::to_string(own_id_of(pid)) + "-" + std::to_string(start_ticks_of(pid)) + "-socket");
-    // Anyone can make a socket of that name in a shared folder.
-    return socket && peer_of(socket).pid == pid ? std::move(socket) : Descriptor();
-}
 
 Expected<HResult> attach_to_framework(Pid /*pid*/, const AttachRequest& /*profiler*/) {
     return HResult::not_implemented;
 }
 
 std::optional<Failure> explain_out_of_reach(Pid pid, const Invocation& invocation) {
-    const auto owner = owner_of(pid);
+    const auto owner = Account::of(pid);
     if (const auto group = status_of(pid, "Tgid"); !group.empty() && group[0] != std::to_string(pid)) {
         return cannot_attach(pid, "it is a thread of process " + group[0],
                              "Give the process: " + invocation + " -p " + group[0]);
     }
-    if (owner && geteuid() != 0 && geteuid() != *owner) {
-        return cannot_attach(pid, "it belongs to another user, " + user_name(*owner),
-                             "Run clrscope as that user: sudo -u " + user_name(*owner) + " " + invocation + " -p " +
-                                 std::to_string(pid));
+    if (!owner) return std::nullopt;
+    const std::string name = user_name(owner->user);
+    if (geteuid() != 0 && geteuid() != owner->user) {
+        const std::string for_sudo = getpwuid(owner->user) ? name : "'#" + name + "'";
+        return cannot_attach(
+            pid, "it belongs to another user, " + name,
+            "Run clrscope as that user: sudo -u " + for_sudo + " " + invocation + " -p " + std::to_string(pid));
     }
-    return std::nullopt;
+    const std::string ids = std::to_string(owner->user) + ":" + std::to_string(owner->group);
+    if (ProcessRoot(pid) && ActingAs(*owner)) return std::nullopt;
+    return cannot_attach(pid, "its files are closed to this process",
+                         "Run clrscope with its user and group, " + ids +
+                             ", and all of its capabilities. Or run it as root with SYS_PTRACE, SETUID, SETGID and "
+                             "DAC_OVERRIDE.");
 }
 
 Failure explain_hidden_agent(Pid pid, const Invocation& invocation) {
+    if (auto out_of_reach = explain_out_of_reach(pid, invocation)) return *out_of_reach;
+    if (shares_namespace(pid, "net")) {
+        return cannot_attach(pid, "the agent is loaded, but its sockets cannot be reached",
+                             "Run clrscope as root. If the program has closed them, restart it.");
+    }
     return cannot_attach(pid, "the agent is loaded, but the process is in another network namespace",
-                         "Run clrscope there: nsenter --net -t " + std::to_string(pid) + " " + invocation + " -p " +
-                             std::to_string(pid));
+                         "Run clrscope as root with SYS_ADMIN, or restart the program with a temporary folder that it "
+                         "can write.");
 }
 
-std::string root_of(Pid pid) {
-    std::error_code unknown;
-    const bool sees_our_files =
-        std::filesystem::equivalent(proc_path(pid, "ns/mnt"), proc_path(0, "ns/mnt"), unknown) || unknown;
-    return sees_our_files ? "" : proc_path(pid, "root");
+bool holds_agent(Pid pid) { return has_thread(pid, "clrscope-ctl"); }
+
+Descriptor take_turn_at(Pid pid) {
+    using namespace std::chrono_literals;
+    Descriptor folder(open(proc_path(pid, "").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    // Anyone can hold that lock.
+    for (const Deadline end = after(5s); folder && flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && after(0s) < end;)
+        std::this_thread::sleep_for(5ms);
+    return folder;
+}
+
+Pid outer_id_of(Pid pid, Pid own_id) {
+    if (!has_own_ids(pid)) return own_id;
+    const std::string space = link_of(pid, "ns/pid");
+    const auto all = process_ids();
+    const auto found = std::ranges::find_if(
+        all, [&](Pid each) { return link_of(each, "ns/pid") == space && own_id_of(each) == own_id; });
+    return found == all.end() ? 0 : *found;
 }
 
 }  // namespace clrscope::target

@@ -4,10 +4,13 @@
 namespace clrscope::target {
 
 constinit const SystemWords system_words{
-    "lib", ".so", "Something deleted the socket from its temporary folder, or that folder is read-only, or its ",
+    "lib",
+    ".so",
+    "Something deleted the socket from its temporary folder, or that folder is read-only, or its ",
     "Check what it needs with ldd -r.",
     "Install what it needs, name that folder in the program's LD_LIBRARY_PATH, or link it in statically. ldd lists "
-    "what it needs."};
+    "what it needs.",
+    " Or give it a temporary folder that is not noexec, or run clrscope as root with SYS_ADMIN."};
 
 std::string command_to_end(Pid pid) { return "kill " + std::to_string(pid); }
 

@@ -13,8 +13,8 @@ namespace clrscope::target {
 namespace {
 
 // A program names its loader, and a library its C library, within the first segment.
-std::optional<std::string> platform_of_file(const std::string& path) {
-    const auto file = symbols::ElfFile::open(path);
+std::optional<std::string> platform_of_file(const std::string& path, const FileView& files = {}) {
+    const auto file = symbols::ElfFile::open(path, files);
     const auto segments = file ? file->segments() : std::nullopt;
     if (!segments || segments->loaded.empty()) return std::nullopt;
     const auto names = [&](std::string_view name) { return text_of(segments->loaded[0]).find(name) != name.npos; };
@@ -34,7 +34,8 @@ std::string platform_of(Pid pid) {
     if (pid == 0) return platform_of_system();
     for (const std::string& mapping : split(read_file(proc_path(pid, "maps")).value_or(""), '\n')) {
         if (!mapping.ends_with("/libcoreclr.so")) continue;
-        if (auto platform = platform_of_file(proc_path(pid, "root") + mapping.substr(mapping.find('/'))))
+        const FileView files = FileView::of(pid);
+        if (auto platform = platform_of_file(files.path_inside(mapping.substr(mapping.find('/'))), files))
             return *platform;
         break;
     }

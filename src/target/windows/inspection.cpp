@@ -77,12 +77,6 @@ std::string framework_version_of(Pid pid) {
     return utf8_of(version.data());
 }
 
-Descriptor connect_to_diagnostics(Pid pid) {
-    Descriptor pipe = connect_to("@" + diagnostics_pipe_of(pid));
-    // Anyone can make a pipe of that name.
-    return pipe && peer_of(pipe).pid == pid ? std::move(pipe) : Descriptor();
-}
-
 Expected<HResult> attach_to_framework(Pid pid, const AttachRequest& profiler) {
     return attach_through_metahost(pid, profiler.class_id, profiler.path, profiler.client_data)
         .map_error([&](const Failure& why) { return cannot_attach(pid, why.cause, why.cure); });
@@ -99,6 +93,9 @@ Failure explain_hidden_agent(Pid pid, const Invocation& /*invocation*/) {
                          "Run clrscope as that process's user, and in its container if it has one.");
 }
 
-std::string root_of(Pid /*pid*/) { return {}; }
+// A second request finds the agent that the first has loaded, since both name one file.
+bool holds_agent(Pid /*pid*/) { return false; }
+Descriptor take_turn_at(Pid /*pid*/) { return {}; }
+Pid outer_id_of(Pid /*pid*/, Pid own_id) { return own_id; }
 
 }  // namespace clrscope::target

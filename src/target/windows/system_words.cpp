@@ -4,8 +4,12 @@
 namespace clrscope::target {
 
 constinit const SystemWords system_words{
-    "", ".dll", "It runs in a container or a sandbox, or its ", "Check what it needs with dumpbin /dependents.",
-    "Put the DLLs that it needs beside it, or link them in statically. dumpbin /dependents lists them."};
+    "",
+    ".dll",
+    "It runs in a container or a sandbox, or its ",
+    "Check what it needs with dumpbin /dependents.",
+    "Put the DLLs that it needs beside it, or link them in statically. dumpbin /dependents lists them.",
+    ""};
 
 std::string command_to_end(Pid pid) { return "taskkill /f /pid " + std::to_string(pid); }
 

@@ -9,7 +9,8 @@ import { exactText, percentText, valueText } from "./quantities.js";
 /** @param {Scene} scene @param {number} method */
 export function nameCell({ content }, method) {
     const name = content.names[method];
-    const swatch = element("i", { className: `swatch ${categories[content.categories[method]].style}` });
+    const style = categories[content.categories[method]].style + (content.inlined[method] ? " inlined" : "");
+    const swatch = element("i", { className: `swatch ${style}` });
     const { place, type, method: member, parameters } = partsOfName(name);
     const parts = Object.entries({ place, member: type + member, parameters }).map(([className, text]) =>
         element("span", { className }, text),

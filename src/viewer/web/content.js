@@ -1,7 +1,7 @@
 // Reads the profile that ../packing.cpp wrote into the page.
 
 /** @typedef {Awaited<ReturnType<typeof unpack>>} Content */
-/** @typedef {{name: string, unit: string, values: Float64Array}} Column */
+/** @typedef {{name: string, unit: string, values: Float64Array, isCharged: boolean}} Column */
 /** @typedef {{before: number, after: number, isNoise: boolean}} Difference */
 
 class Unpacker {
@@ -61,18 +61,71 @@ function unpackTimeline(input) {
 }
 
 /** @param {Unpacker} input */
-function unpackCells(input) {
+function unpackFinding(input) {
+    return {
+        title: input.text(),
+        text: input.text(),
+        command: input.text(),
+        method: input.text(),
+        metric: input.text(),
+    };
+}
+
+/** @param {Unpacker} input */
+function unpackSource(input) {
+    const files = input.list(() => input.text());
+    const lines = { method: input.indexes(), file: input.indexes(), number: input.numbers() };
+    const parent = input.indexes().map((distance, i) => i - distance);
+    let last = 0;
+    const stack = input.indexes().map((step) => (last += step & 1 ? -(step + 1) / 2 : step / 2));
+    return { files, lines, sites: { parent, stack, line: input.indexes() } };
+}
+
+/** @param {Unpacker} input @returns {[string, Int32Array[]]} a metric, and each lane's bins */
+function unpackStrips(input) {
+    return [input.text(), input.list(() => input.indexes())];
+}
+
+/** @param {Unpacker} input */
+function unpackPause(input) {
+    const [startNs, lengthNs, number, generation, background, others, othersNs] = input.numbers();
+    const [reason, process] = [input.text(), input.text()];
+    return { startNs, lengthNs, number, generation, isBackground: background === 1, others, othersNs, reason, process };
+}
+
+/** @param {Unpacker} input */
+function unpackActivity(input) {
+    return {
+        pausedNs: input.numbers(),
+        compilingNs: input.numbers(),
+        compiledMethods: input.numbers(),
+        liveBytes: input.numbers(),
+        pauses: input.list(() => unpackPause(input)),
+    };
+}
+
+/** @param {Unpacker} input @param {number} stackCount @param {Int32Array} stackOfSite */
+function unpackCells(input, stackCount, stackOfSite) {
     const lane = input.indexes();
     const stack = input.indexes();
     for (let i = 1; i < stack.length; i++) {
         if (lane[i] === lane[i - 1]) stack[i] += stack[i - 1];
     }
-    return { lane, stack, step: input.indexes() };
+    const site = new Int32Array(stackOfSite.length > 1 ? stack.length : 0);
+    for (let i = 0; i < site.length; i++) {
+        if (stack[i] >= stackCount) stack[i] = stackOfSite[(site[i] = stack[i] - stackCount)];
+    }
+    return { lane, stack, site, step: input.indexes() };
 }
 
 /** @param {Unpacker} input @returns {Column[]} */
 function unpackColumns(input) {
-    const columns = input.list(() => ({ name: input.text(), unit: input.text(), values: input.numbers() }));
+    const columns = input.list(() => ({
+        name: input.text(),
+        unit: input.text(),
+        values: input.numbers(),
+        isCharged: input.number() === 1,
+    }));
     const [cpu, user, kernel] = ["cpu", "user", "kernel"].map((name) => columns.find((each) => each.name === name));
     if (cpu && user && kernel) cpu.values = user.values.map((value, i) => value + kernel.values[i]);
     return columns;
@@ -87,24 +140,29 @@ function unpackDifference(input) {
 /** @param {string} base64 */
 export async function unpack(base64) {
     const input = new Unpacker(await inflate(base64));
-    return {
+    const heading = {
         title: input.text(),
         subtitle: input.text(),
+        findings: input.list(() => unpackFinding(input)),
         notes: input.list(() => input.text()),
-        names: input.list(() => input.text()),
-        categories: input.indexes(),
-        stacks: { parent: input.indexes().map((distance, i) => i - distance), method: input.indexes() },
-        lanes: input.list(() => ({
-            label: input.text(),
-            process: input.text(),
-            cpu: input.indexes(),
-            kernel: input.indexes(),
-        })),
+    };
+    const methods = { names: input.list(() => input.text()), categories: input.indexes(), inlined: input.indexes() };
+    const stacks = {
+        parent: input.indexes().map((distance, i) => i - distance),
+        method: input.indexes(),
+        charged: input.indexes().map((distance, i) => i - distance),
+    };
+    const source = unpackSource(input);
+    const measured = {
+        lanes: input.list(() => ({ label: input.text(), process: input.text() })),
+        strips: new Map(input.list(() => unpackStrips(input))),
         timeline: unpackTimeline(input),
-        cells: unpackCells(input),
+        activity: unpackActivity(input),
+        cells: unpackCells(input, stacks.parent.length, source.sites.stack),
         columns: unpackColumns(input),
         firstColumn: input.text(),
-        isDifference: input.number() === 1,
+        comparedMetric: input.text(),
         differences: new Map(input.list(() => unpackDifference(input))),
     };
+    return { ...heading, ...methods, stacks, ...source, ...measured, isDifference: measured.comparedMetric !== "" };
 }

@@ -1,7 +1,7 @@
 // Paints the rows of the flame graph that are in sight.
 import { freshContext } from "./dom.js";
-import { partsOfName } from "./names.js";
-import { boxColours, themeColour } from "./palette.js";
+import { spellingsOf } from "./names.js";
+import { boxColours, hatching, themeColour } from "./palette.js";
 import { boxName } from "./tooltip.js";
 
 /** @import { Box } from "./boxes.js" */
@@ -59,14 +59,14 @@ export function visibleRows(scene, width, rowCount) {
 
 /** @param {CanvasRenderingContext2D} context @param {string} name @param {number} room */
 function labelWithin(context, name, room) {
-    const { place, type, method } = partsOfName(name.slice(0, 1000));
-    const spellings = [name, place + type + method, type + method, method];
+    const spellings = spellingsOf(name.slice(0, 1000));
+    const shortest = spellings[spellings.length - 1];
     // Measuring is slow, and no name averages under 4 pixels a letter.
     const fitting = spellings.find((text) => 4 * text.length <= room && context.measureText(text).width <= room);
     if (fitting !== undefined) return fitting;
-    const { width } = context.measureText(method);
-    for (let length = Math.floor(method.length * Math.min(1, room / width)) - 1; length >= 2; length--) {
-        const shortened = `${method.slice(0, length)}…`;
+    const { width } = context.measureText(shortest);
+    for (let length = Math.floor(shortest.length * Math.min(1, room / width)) - 1; length >= 2; length--) {
+        const shortened = `${shortest.slice(0, length)}…`;
         if (context.measureText(shortened).width <= room) return shortened;
     }
     return "";
@@ -93,6 +93,7 @@ export function paintFlame(canvas, scene, rows, viewport) {
     const context = freshContext(canvas, viewport.width, viewport.height);
     const colourOf = boxColours(scene);
     const [ink, match] = ["ink", "match"].map(themeColour);
+    const stripes = hatching(context);
     // In a difference, colour has a meaning already.
     const marksMatches = !scene.content.isDifference;
     context.font = `12px ${getComputedStyle(canvas).fontFamily}`;
@@ -115,6 +116,10 @@ export function paintFlame(canvas, scene, rows, viewport) {
         context.globalAlpha = isFaded ? 0.4 : 1;
         context.fillStyle = isMatch && marksMatches ? match : colourOf(box);
         context.fillRect(left, top, inner, rowHeight - 1);
+        if (scene.content.inlined[box.method]) {
+            context.fillStyle = stripes;
+            context.fillRect(left, top, inner, rowHeight - 1);
+        }
         context.globalAlpha = isFaded ? 0.7 : 1;
         if (box.parent && box.method === scene.selected) {
             context.strokeRect(left + 0.5, top + 0.5, Math.max(inner - 1, 0), rowHeight - 2);

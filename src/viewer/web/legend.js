@@ -1,13 +1,11 @@
 // The line above the graph: what is selected and matched, and what the colours mean.
-import { categories } from "./categories.js";
+import { Category, categories } from "./categories.js";
 import { byId, element } from "./dom.js";
+import { verdictsFor, wordsFor } from "./metrics.js";
 import { changeText, exactText, momentText, percentText, valueText } from "./quantities.js";
 import { beforeAndAfter } from "./scene.js";
 
 /** @import { Scene } from "./scene.js" */
-
-/** @type {Record<string, string>} */
-const metricWords = { cpu: "of CPU time", user: "of user time", kernel: "of kernel time", time: "of real time" };
 
 /** @param {string} style @param {string} label @param {string} share */
 function legendEntry(style, label, share = "") {
@@ -17,20 +15,23 @@ function legendEntry(style, label, share = "") {
 /** @param {Scene} scene */
 function legendEntries({ content, categoryTotals, total }) {
     if (content.isDifference) {
-        return [
-            legendEntry("slower", "Slower"),
-            legendEntry("faster", "Faster"),
-            legendEntry("other", "Same, or noise"),
-        ];
+        const [grew, shrank] = verdictsFor(content.comparedMetric).map((word) => word[0].toUpperCase() + word.slice(1));
+        return [legendEntry("slower", grew), legendEntry("faster", shrank), legendEntry("other", "Same, or noise")];
     }
-    return categories.map(({ style, label }, i) => legendEntry(style, label, percentText(categoryTotals[i], total)));
+    const { sums, inlined } = categoryTotals;
+    const entries = categories
+        .slice(0, Category.type)
+        .map(({ style, label }, i) => legendEntry(style, label, percentText(sums[i], total)));
+    if (content.inlined.includes(1)) entries.push(legendEntry("own inlined", "Inlined", percentText(inlined, total)));
+    if (sums[Category.type] > 0) entries.push(legendEntry("type", "Type"));
+    return entries;
 }
 
 /** @param {Scene} scene */
 function totalText(scene) {
     const { unit, total, view } = scene;
     if (!scene.content.isDifference) {
-        return `${valueText(total, unit)} ${metricWords[view.metric] ?? view.metric}`;
+        return `${valueText(total, unit)} ${wordsFor(view.metric)}`;
     }
     const { before, after } = beforeAndAfter(scene, total, scene.companion.total[0]);
     return `${valueText(before, unit)} → ${valueText(after, unit)} (${changeText(after - before, unit)})`;

@@ -2,6 +2,7 @@
 import { unpack } from "./content.js";
 import { darkPreference, setUpControls, showControls } from "./controls.js";
 import { byId } from "./dom.js";
+import { showFindings } from "./findings.js";
 import { Flame } from "./flame.js";
 import { setUpKeys } from "./keys.js";
 import { showLegend } from "./legend.js";
@@ -26,7 +27,9 @@ function startPage(content) {
         // First, since it asks for sizes, and the rest would have to be laid out for that.
         flame.show(scene);
         showLegend(scene);
-        memo.keep("strips", [scene.selection, document.documentElement.dataset.theme], () => strips.show(scene));
+        memo.keep("strips", [scene.selection, view.metric, document.documentElement.dataset.theme], () =>
+            strips.show(scene),
+        );
         table.show(scene);
         memo.keep("neighbours", [scene.nodes, scene.selected], () => showNeighbours(scene, change));
     }
@@ -44,6 +47,7 @@ function startPage(content) {
 
     document.body.dataset.state = "ready";
     setUpControls(content, change);
+    showFindings(() => scene, change);
     setUpKeys(() => scene.view, change);
     const strips = new Strips(scene, change);
     const table = new MethodTable(scene, change);

@@ -5,6 +5,7 @@
  * @param {string} name
  */
 export function partsOfName(name) {
+    if (name.startsWith("[")) return { place: "", type: "", method: name, parameters: "" };
     const bare = name.replace(/(?<=.)\(.*/s, "");
     const cuts = [];
     for (let i = 0, depth = 0; i < bare.length; i++) {
@@ -23,4 +24,12 @@ export function partsOfName(name) {
         method: bare.slice(methodStart),
         parameters: name.slice(bare.length),
     };
+}
+
+/** From the whole name to the least that still says something. @param {string} name */
+export function spellingsOf(name) {
+    // A type keeps its brackets, and loses its namespaces.
+    if (name.startsWith("[")) return [name, name.replace(/\b[\w.]+\.(?=[A-Z<])/g, "")];
+    const { place, type, method } = partsOfName(name);
+    return [name, place + type + method, type + method, method];
 }

@@ -1,6 +1,7 @@
-// The callers and callees of the selected method.
+// The source lines, callers and callees of the selected method.
 import { nameCell, shareCell, valueCell } from "./cells.js";
 import { byId, element } from "./dom.js";
+import { lineText, linesOfMethod } from "./lines.js";
 import { countText, percentText, valueText } from "./quantities.js";
 import { neighboursOf } from "./sums.js";
 
@@ -27,29 +28,48 @@ function neighbourRow(scene, { method, total, calls }, change) {
     );
 }
 
+/**
+ * @template Item
+ * @param {string} id
+ * @param {string[]} titles of the columns; the last is that of the names
+ * @param {Item[]} items
+ * @param {(item: Item) => HTMLTableRowElement} rowOf
+ */
+function growingTable(id, titles, items, rowOf) {
+    const body = element("tbody");
+    const more = element("button", { className: "more", onclick: () => addRows(moreNeighbourCount) });
+    const addRows = (/** @type {number} */ count) => {
+        body.append(...items.slice(body.rows.length, body.rows.length + count).map(rowOf));
+        more.hidden = body.rows.length === items.length;
+        more.textContent = `${countText(items.length - body.rows.length)} more`;
+    };
+    addRows(firstNeighbourCount);
+    const headings = titles.map((title, i) =>
+        i < titles.length - 1
+            ? element("th", { className: title.toLowerCase() }, title)
+            : element("th", { className: "name" }, title, more),
+    );
+    return element("table", { id }, element("thead", {}, element("tr", {}, ...headings)), body);
+}
+
 /** @param {Scene} scene @param {"callers" | "callees"} direction @param {Change} change */
 function neighbourTable(scene, direction, change) {
     const all = neighboursOf(scene.tree, scene.nodes, scene.companion, scene.selected, direction);
     const found = all.filter(({ total }) => total > 0 || scene.hasCalls);
-    const body = element("tbody");
-    const more = element("button", { className: "more", onclick: () => addRows(moreNeighbourCount) });
-    const addRows = (/** @type {number} */ count) => {
-        const added = found.slice(body.rows.length, body.rows.length + count);
-        body.append(...added.map((neighbour) => neighbourRow(scene, neighbour, change)));
-        more.hidden = body.rows.length === found.length;
-        more.textContent = `${countText(found.length - body.rows.length)} more`;
-    };
-    addRows(firstNeighbourCount);
+    const title = found.length === 0 ? `No ${direction}` : direction === "callers" ? "Callers" : "Callees";
+    const titles = ["Total", ...(scene.hasCalls ? ["Calls"] : []), title];
+    return growingTable(direction, titles, found, (neighbour) => neighbourRow(scene, neighbour, change));
+}
 
-    const title = direction === "callers" ? "Callers" : "Callees";
-    const headings = element(
-        "tr",
-        {},
-        element("th", { className: "total" }, "Total"),
-        scene.hasCalls ? element("th", { className: "calls" }, "Calls") : "",
-        element("th", { className: "name" }, found.length > 0 ? title : `No ${direction}`, more),
-    );
-    return element("table", { id: direction }, element("thead", {}, headings), body);
+/** @param {Scene} scene */
+function lineTable({ content, sites, selected, methods, unit }) {
+    const found = linesOfMethod(content, sites(), selected);
+    if (found.length === 0) return "";
+    return growingTable("lines", ["Total", "Self", "Lines"], found, ({ line, self, total }) => {
+        const shares = [total, self].map((value) => shareCell(value, unit, methods.total[selected]));
+        const title = lineText(content, line);
+        return element("tr", {}, ...shares, element("td", { className: "name", title }, element("span", {}, title)));
+    });
 }
 
 /** @param {Scene} scene @param {Change} change */
@@ -57,7 +77,13 @@ export function showNeighbours(scene, change) {
     const pane = byId("neighbours", HTMLElement);
     const { selected, methods } = scene;
     if (selected < 0) {
-        pane.replaceChildren(element("p", { className: "hint" }, "Select a method to see its callers and callees."));
+        pane.replaceChildren(
+            element(
+                "p",
+                { className: "hint" },
+                `Select a method to see its ${scene.content.files.length > 0 ? "lines, " : ""}callers and callees.`,
+            ),
+        );
         return;
     }
     const share = (/** @type {number} */ value) =>
@@ -66,6 +92,7 @@ export function showNeighbours(scene, change) {
     pane.replaceChildren(
         element("h2", {}, scene.content.names[selected]),
         element("p", {}, `Self ${share(methods.self[selected])}, total ${share(methods.total[selected])}${side}`),
+        lineTable(scene),
         neighbourTable(scene, "callers", change),
         neighbourTable(scene, "callees", change),
     );

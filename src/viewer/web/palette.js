@@ -1,6 +1,6 @@
 // The canvases' colours, which style.css sets for each theme.
 import { categories } from "./categories.js";
-import { beforeAndAfter } from "./scene.js";
+import { beforeAndAfter, ownBeforeAndAfter } from "./scene.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Scene } from "./scene.js" */
@@ -43,11 +43,23 @@ function colourByChange(scene) {
     return (box) => {
         const { before, after } = scene.view.inverted
             ? beforeAndAfter(scene, box.total, box.companionTotal)
-            : beforeAndAfter(scene, scene.nodes.self[box.node], scene.companion.self[box.node]);
+            : ownBeforeAndAfter(scene, box.node);
         if (before === after || (differences.get(box.leafMethod)?.isNoise ?? true)) return grey;
         const strength = Math.sqrt(Math.min(1, Math.abs(after - before) / largest));
         return mixColours(grey, after > before ? slower : faster, 0.3 + 0.7 * strength);
     };
+}
+
+/** Stripes to lay over an inlined frame, which keeps the colour of its code. @param {CanvasRenderingContext2D} context */
+export function hatching(context) {
+    const side = 8;
+    const tile = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(side, side).getContext("2d"));
+    tile.fillStyle = themeColour("paper");
+    tile.globalAlpha = 0.4;
+    for (let y = 0; y < side; y++) {
+        for (const left of [side - y, -y]) tile.fillRect(left, y, 3, 1);
+    }
+    return /** @type {CanvasPattern} */ (context.createPattern(tile.canvas, "repeat"));
 }
 
 /** @param {Scene} scene */

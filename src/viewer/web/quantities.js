@@ -8,21 +8,26 @@ export function countText(count) {
     return digitGroups.format(count);
 }
 
+/** @param {number} amount in the first unit @param {number} step between @param {string[]} units @returns {string} */
+function scaledText(amount, step, units) {
+    if (amount >= 999.5 && units.length > 1) return scaledText(amount / step, step, units.slice(1));
+    return `${amount.toFixed(amount < 9.995 ? 2 : amount < 99.95 ? 1 : 0)} ${units[0]}`;
+}
+
 /** @param {number} nanoseconds */
 function timeText(nanoseconds) {
     if (nanoseconds < 1000) return nanoseconds === 0 ? "0" : `${nanoseconds} ns`;
-    let amount = nanoseconds / 1000;
-    let unit = "µs";
-    for (const larger of ["ms", "s"]) {
-        if (amount < 999.5) break;
-        amount /= 1000;
-        unit = larger;
-    }
-    return `${amount.toFixed(amount < 9.995 ? 2 : amount < 99.95 ? 1 : 0)} ${unit}`;
+    return scaledText(nanoseconds / 1000, 1000, ["µs", "ms", "s"]);
+}
+
+/** @param {number} bytes */
+function bytesText(bytes) {
+    return bytes < 1000 ? `${bytes} B` : scaledText(bytes / 1024, 1024, ["KB", "MB", "GB", "TB"]);
 }
 
 /** @param {number} value @param {string} unit */
 export function valueText(value, unit) {
+    if (unit === "bytes") return bytesText(value);
     if (unit === "ns") return timeText(value);
     return unit === "count" && value >= 1e6 ? millions.format(value) : exactText(value, unit);
 }

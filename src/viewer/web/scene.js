@@ -1,7 +1,9 @@
 // All that is drawn, worked out from the content and the view. A part is kept until what it depends on changes.
 import { Boxes } from "./boxes.js";
+import { Category } from "./categories.js";
+import { siteSums } from "./lines.js";
 import { matchNames } from "./search.js";
-import { categorySums, methodSums, nodeSums, sumThrough } from "./sums.js";
+import { categorySums, chargedSums, methodSums, nodeSums, sumThrough } from "./sums.js";
 import { managedTree, wholeTree } from "./tree.js";
 
 /** @import { Content } from "./content.js" */
@@ -60,7 +62,8 @@ export function sceneOf(content, view, memo) {
             total: nodes.total[0],
             methods: methodSums(tree, nodes, content.names.length),
             companionOfMethods: methodSums(tree, companion, content.names.length),
-            categoryTotals: categorySums(tree, nodes),
+            charged: column.isCharged ? chargedSums(content, tree, column, selection) : undefined,
+            categoryTotals: categorySums(content, tree, nodes),
         };
     });
     const { nodes, companion } = figures;
@@ -75,6 +78,8 @@ export function sceneOf(content, view, memo) {
         boxes,
         matches,
         unit: column.unit,
+        // Made when first asked for: only tooltips and a selected method need them.
+        sites: () => memo.keep("sites", [nodes], () => siteSums(content, tree, column, selection)),
         hasCalls: !isDifference && companionColumn !== undefined,
         zoomed: memo.keep("zoomed", [boxes, view.node, view.depth], () => boxes.find(view.node, view.depth)),
         matched: memo.keep("matched", [nodes, matches], () => (matches ? sumThrough(tree, nodes, matches) : 0)),
@@ -90,4 +95,16 @@ export function sceneOf(content, view, memo) {
  */
 export function beforeAndAfter(scene, value, companion) {
     return scene.view.metric === "after" ? { before: companion, after: value } : { before: value, after: companion };
+}
+
+/**
+ * For a difference: a node's self values, with those of the types that it allocates or throws.
+ * @param {Scene} scene
+ * @param {number} node
+ */
+export function ownBeforeAndAfter(scene, node) {
+    const { tree, nodes, companion } = scene;
+    const own = [node, ...tree.childrenOf(node).filter((child) => tree.category[child] === Category.type)];
+    const [value, other] = [nodes, companion].map(({ self }) => own.reduce((sum, each) => sum + self[each], 0));
+    return beforeAndAfter(scene, value, other);
 }

@@ -1,18 +1,23 @@
-// A strip of CPU use for each thread. Dragging across them chooses a range of time.
+// The timeline: strips for the runtime and for each thread. Dragging across them chooses a range of time.
+import { activityRows } from "./activity_rows.js";
 import { byId, clamp, element } from "./dom.js";
+import { stripStyleOf } from "./metrics.js";
 import { momentText } from "./quantities.js";
-import { paintStrips } from "./strips_painter.js";
+import { laneHeight, paintStrips } from "./strips_painter.js";
+import { threadRows } from "./thread_rows.js";
+import { hideTooltip, showFacts } from "./tooltip.js";
 import { rangeCovering } from "./view.js";
 
 /** @import { Scene } from "./scene.js" */
+/** @import { Row } from "./strips_painter.js" */
 /** @import { Change } from "./view.js" */
 
 export class Strips {
     #canvas = byId("strips-canvas", HTMLCanvasElement);
     #area = byId("strips-area", HTMLElement);
     #range = byId("strips-range", HTMLElement);
-    /** @type {HTMLButtonElement[]} */
-    #labels = [];
+    /** @type {Row[]} */
+    #rows = [];
     /** @type {number | undefined} */
     #anchorMs;
     #scene;
@@ -22,24 +27,18 @@ export class Strips {
     constructor(scene, change) {
         this.#scene = scene;
         this.#change = change;
-        const { lanes, timeline } = scene.content;
-        if (timeline.binCount === 0) return;
+        if (scene.content.timeline.binCount === 0) return;
 
-        const hasProcesses = lanes.some((lane) => lane.process !== "" && lane.process !== lanes[0].process);
-        this.#labels = lanes.map(({ label, process }, i) => {
-            const text = hasProcesses && process !== "" ? `${process} · ${label}` : label;
-            const onclick = () => change({ thread: this.#scene.view.thread === `t${i}` ? "" : `t${i}` });
-            return element("button", { title: text, tabIndex: -1, onclick }, text);
-        });
-        const all = element(
-            "button",
-            { className: "all", tabIndex: -1, onclick: () => change({ thread: "" }) },
-            "All threads",
-        );
-        byId("strips-labels", HTMLElement).append(lanes.length > 1 ? all : "", ...this.#labels);
+        // The flame graph is laid out before the rows are made, and its height must not change with the metric.
+        const { lanes, findings } = scene.content;
+        const threadRowCount = lanes.length === 1 ? 1 : Math.min(lanes.length + 1, findings.length > 0 ? 4 : 6);
+        const rowCount = activityRows(scene).length + threadRowCount;
+        byId("strips-lanes", HTMLElement).style.height = `${rowCount * laneHeight}px`;
         byId("strips", HTMLElement).hidden = false;
         this.#area.addEventListener("pointerdown", (event) => this.#startDrag(event));
         this.#area.addEventListener("pointermove", (event) => this.#drag(event));
+        this.#area.addEventListener("pointermove", (event) => this.#hover(event));
+        this.#area.addEventListener("pointerleave", hideTooltip);
         this.#area.addEventListener("pointerup", (event) => this.#endDrag(event));
         this.#area.addEventListener("pointercancel", () => this.#cancelDrag());
         this.#area.addEventListener("keydown", (event) => this.#press(event));
@@ -49,11 +48,33 @@ export class Strips {
     /** @param {Scene} scene */
     show(scene) {
         this.#scene = scene;
-        if (this.#labels.length === 0) return;
-        this.#labels.forEach((label, i) => (label.ariaPressed = String(scene.selection.lanes[i])));
-        paintStrips(this.#canvas, scene, this.#area.clientWidth);
+        if (scene.content.timeline.binCount === 0) return;
+        this.#rows = [...activityRows(scene), ...threadRows(scene)];
+        byId("strips-caption", HTMLElement).textContent = `Threads: ${stripStyleOf(scene.view.metric).caption}`;
+        byId("strips-labels", HTMLElement).replaceChildren(...this.#rows.map((row) => this.#labelOf(row)));
+        paintStrips(this.#canvas, scene, this.#rows, this.#area.clientWidth);
         this.#markTimes();
         this.#showRange(scene.view);
+    }
+
+    /** @param {Row} row */
+    #labelOf({ label, figure = "", thread, isChosen }) {
+        if (thread === undefined) return element("div", {}, label, element("small", {}, figure));
+        const onclick = () => this.#change({ thread: this.#scene.view.thread === thread ? "" : thread });
+        const className = thread === "" ? "all" : "";
+        const ariaPressed = String(isChosen || thread === "");
+        return element("button", { title: label, tabIndex: -1, className, ariaPressed, onclick }, label);
+    }
+
+    /** @param {PointerEvent} event */
+    #hover(event) {
+        const { top, width } = this.#canvas.getBoundingClientRect();
+        const { startMs, endMs } = this.#scene.content.timeline;
+        const row = this.#rows[Math.floor((event.clientY - top) / laneHeight)];
+        const slackMs = (3 * (endMs - startMs)) / width;
+        const found = this.#anchorMs === undefined ? row?.describe?.(this.#timeAt(event), slackMs) : undefined;
+        if (!found) return hideTooltip();
+        showFacts(found.title, found.facts, event.clientX, event.clientY);
     }
 
     #markTimes() {

@@ -1,58 +1,84 @@
-// Paints the CPU use of each thread, under that of all of them if there are several.
+// Paints the rows of the timeline.
 import { clamp, freshContext } from "./dom.js";
 import { themeColour } from "./palette.js";
 
 /** @import { Scene } from "./scene.js" */
 
-const laneHeight = 20;
-// As ../packing.cpp writes it. Short bins can be fuller, since a sample counts where it ends.
-const fullBin = 127;
+/**
+ * @typedef {object} Row
+ * @property {string} label
+ * @property {string} [figure] shown after the label
+ * @property {string} [thread] what a click on the label chooses; none for a row that is no thread's
+ * @property {boolean} isChosen
+ * @property {(painter: RowPainter) => void} paint
+ * @property {(timeMs: number, slackMs: number) => {title: string, facts: string[][]} | undefined} [describe]
+ */
 
-/** @param {Int32Array[]} strips @param {number} binsPerBar */
-function barsOf(strips, binsPerBar) {
-    const bars = new Float64Array(Math.ceil(strips[0].length / binsPerBar));
-    for (const bins of strips) bins.forEach((amount, bin) => (bars[Math.floor(bin / binsPerBar)] += amount));
-    return bars;
-}
+export const laneHeight = 20;
+const tallestBar = laneHeight - 2;
 
-/** Not the very highest, or one spike would flatten the rest. @param {Float64Array} bars */
-function usualPeak(bars) {
-    const heights = bars.filter((amount) => amount > 0).sort();
+/** Not the very highest, or one spike would flatten the rest. @param {Float64Array[]} rows */
+export function usualPeak(...rows) {
+    const heights = Float64Array.from(rows.flatMap((bars) => [...bars.filter((amount) => amount > 0)])).sort();
     return heights[Math.floor(heights.length * 0.98)];
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Scene} scene @param {number} width */
-export function paintStrips(canvas, { content: { lanes, timeline }, selection }, width) {
-    const rows = lanes.map((lane, i) => ({ members: [lane], isChosen: selection.lanes[i] }));
-    if (lanes.length > 1) rows.unshift({ members: lanes, isChosen: selection.lanes.every(Boolean) });
+export class RowPainter {
+    #context;
+    #width;
+    #binCount;
+    /** @type {Map<string, string>} */
+    #colours = new Map();
+    bottom = 0;
 
+    /** @param {CanvasRenderingContext2D} context @param {number} width @param {number} binCount */
+    constructor(context, width, binCount) {
+        this.#context = context;
+        this.#width = width;
+        this.#binCount = binCount;
+        // Bars of a few bins each even out the kernel's coarse tick.
+        this.binsPerBar = Math.ceil((binCount * 3) / Math.max(width, 1));
+    }
+
+    /** The mean of each bar's bins, for all the strips together. @param {(Int32Array | Float64Array)[]} strips */
+    barsOf(strips) {
+        const { binsPerBar } = this;
+        const bars = new Float64Array(Math.ceil(this.#binCount / binsPerBar));
+        for (const bins of strips) {
+            for (let bin = 0; bin < bins.length; bin++) bars[Math.floor(bin / binsPerBar)] += bins[bin];
+        }
+        return bars.map((sum, bar) => sum / Math.min(binsPerBar, this.#binCount - bar * binsPerBar));
+    }
+
+    /** @param {string} colour @param {Float64Array} shares of the row's height, for each bar */
+    fillBars(colour, shares) {
+        shares.forEach((share, bar) => this.fill(colour, bar * this.binsPerBar, (bar + 1) * this.binsPerBar, share));
+    }
+
+    /** @param {string} colour @param {number} fromBin @param {number} toBin @param {number} share of the row's height */
+    fill(colour, fromBin, toBin, share, leastWidth = 0) {
+        if (!(share > 0)) return;
+        if (!this.#colours.has(colour)) this.#colours.set(colour, themeColour(colour));
+        const [left, right] = [fromBin, toBin].map((bin) => Math.round((bin * this.#width) / this.#binCount));
+        this.#context.fillStyle = this.#colours.get(colour) ?? "";
+        const width = Math.max(right - left, leastWidth);
+        this.#context.fillRect(Math.min(left, this.#width - leastWidth), this.bottom, width, -share * tallestBar);
+    }
+}
+
+/** What is not 0 stays visible. @param {Float64Array} bars @param {number} full */
+export function heightsOf(bars, full) {
+    return bars.map((amount) => (amount === 0 ? 0 : clamp(amount / full, 0.08, 1)));
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Scene} scene @param {Row[]} rows @param {number} width */
+export function paintStrips(canvas, { content: { timeline } }, rows, width) {
     const context = freshContext(canvas, width, rows.length * laneHeight);
-    const [track, user, kernel] = ["panel", "strip", "kernel"].map(themeColour);
-    // Bars of a few bins each even out the kernel's coarse tick.
-    const binsPerBar = Math.ceil((timeline.binCount * 3) / Math.max(width, 1));
-    const leftOf = (/** @type {number} */ bar) => Math.round((bar * binsPerBar * width) / timeline.binCount);
-    rows.forEach(({ members, isChosen }, row) => {
-        const all = barsOf(
-            members.map((lane) => lane.cpu),
-            binsPerBar,
-        );
-        const inKernel = barsOf(
-            members.map((lane) => lane.kernel),
-            binsPerBar,
-        );
-        const full = members.length > 1 ? usualPeak(all) : fullBin * binsPerBar;
-        const bottom = (row + 1) * laneHeight - 1;
-        context.globalAlpha = isChosen ? 1 : 0.3;
-        context.fillStyle = track;
-        context.fillRect(0, bottom, width, 2 - laneHeight);
-        all.forEach((amount, bar) => {
-            if (amount === 0) return;
-            const height = clamp(amount / full, 0.08, 1) * (laneHeight - 2);
-            const barWidth = leftOf(bar + 1) - leftOf(bar);
-            context.fillStyle = user;
-            context.fillRect(leftOf(bar), bottom, barWidth, -height);
-            context.fillStyle = kernel;
-            context.fillRect(leftOf(bar), bottom, barWidth, (-height * inKernel[bar]) / amount);
-        });
+    const painter = new RowPainter(context, width, timeline.binCount);
+    rows.forEach((row, i) => {
+        painter.bottom = (i + 1) * laneHeight - 1;
+        context.globalAlpha = row.isChosen ? 1 : 0.3;
+        painter.fill("panel", 0, timeline.binCount, 1);
+        row.paint(painter);
     });
 }

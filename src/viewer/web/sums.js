@@ -1,5 +1,5 @@
 // Adds up samples: for each node, each method, each category and each call.
-import { categories } from "./categories.js";
+import { Category, categories } from "./categories.js";
 
 /** @import { Column, Content } from "./content.js" */
 /** @import { Tree } from "./tree.js" */
@@ -47,10 +47,45 @@ export function methodSums(tree, nodes, methodCount) {
     return { self, total };
 }
 
-/** @param {Tree} tree @param {Sums} nodes */
-export function categorySums(tree, nodes) {
+/**
+ * A type is no code, so its value counts for what allocated or threw it as well.
+ * @param {Content} content
+ * @param {Tree} tree
+ * @param {Sums} nodes
+ */
+export function categorySums(content, tree, nodes) {
     const sums = categories.map(() => 0);
-    for (let node = 0; node < tree.size; node++) sums[tree.category[node]] += nodes.self[node];
+    let inlined = 0;
+    for (let node = 0; node < tree.size; node++) {
+        const value = nodes.self[node];
+        const code = tree.category[node] === Category.type ? tree.parent[node] : node;
+        if (code !== node) sums[Category.type] += value;
+        sums[tree.category[code]] += value;
+        if (code !== 0 && content.inlined[tree.method[code]]) inlined += value;
+    }
+    return { sums, inlined };
+}
+
+/**
+ * For each method, the value that it asked for itself or through the framework, as `clrscope report` lists it.
+ * @param {Content} content
+ * @param {Tree} tree
+ * @param {Column} column
+ * @param {Selection} selection
+ */
+export function chargedSums({ cells, stacks, names }, tree, column, { lanes, fromStep, toStep }) {
+    const sums = new Float64Array(names.length);
+    for (let i = 0; i < column.values.length; i++) {
+        if (!lanes[cells.lane[i]] || cells.step[i] < fromStep || cells.step[i] >= toStep) continue;
+        sums[tree.method[tree.nodeOfStack[stacks.charged[cells.stack[i]]]]] += column.values[i];
+    }
+    return sums;
+}
+
+/** @param {Content} content @param {Column} column */
+export function laneSums({ cells, lanes }, column) {
+    const sums = new Float64Array(lanes.length);
+    for (let i = 0; i < column.values.length; i++) sums[cells.lane[i]] += column.values[i];
     return sums;
 }
 

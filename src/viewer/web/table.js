@@ -1,6 +1,7 @@
 // The sortable table of methods.
 import { nameCell, shareCell, valueCell } from "./cells.js";
 import { byId, clamp, element } from "./dom.js";
+import { verdictsFor } from "./metrics.js";
 import { changeText, countText } from "./quantities.js";
 import { Memo } from "./scene.js";
 
@@ -11,6 +12,7 @@ import { Memo } from "./scene.js";
  * @typedef {object} TableColumn
  * @property {string} key
  * @property {string} title
+ * @property {string} [hint]
  * @property {(method: number) => number} size what it sorts by, largest first
  * @property {(method: number) => HTMLTableCellElement} cell
  */
@@ -18,7 +20,7 @@ import { Memo } from "./scene.js";
 const firstRowCount = 100;
 
 /** @param {Scene} scene @returns {TableColumn[]} */
-function profileColumns({ methods, companionOfMethods, unit, total, hasCalls }) {
+function profileColumns({ methods, companionOfMethods, charged, unit, total, hasCalls }) {
     const { self, total: totals } = methods;
     const calls = companionOfMethods.self;
     /** @type {TableColumn[]} */
@@ -27,18 +29,32 @@ function profileColumns({ methods, companionOfMethods, unit, total, hasCalls }) 
         { key: "total", title: "Total", size: (m) => totals[m], cell: (m) => shareCell(totals[m], unit, total) },
         { key: "calls", title: "Calls", size: (m) => calls[m], cell: (m) => valueCell(calls[m], "count") },
     ];
-    return hasCalls ? columns : columns.slice(0, 2);
+    if (!hasCalls) columns.pop();
+    if (!charged) return columns;
+    const hint = "What this method asked for, itself or through the framework";
+    return [
+        {
+            key: "charged",
+            title: "Charged",
+            hint,
+            size: (m) => charged[m],
+            cell: (m) => shareCell(charged[m], unit, total),
+        },
+        ...columns,
+    ];
 }
 
 /** @param {Scene} scene @returns {TableColumn[]} */
 function differenceColumns({ content, unit }) {
     const of = (/** @type {number} */ m) => content.differences.get(m) ?? { before: 0, after: 0, isNoise: true };
     const change = (/** @type {number} */ m) => of(m).after - of(m).before;
+    const [slower, faster] = verdictsFor(content.comparedMetric);
+    const words = { noise: "noise", slower, faster };
     const changeCell = (/** @type {number} */ m) => {
         const verdict = of(m).isNoise || change(m) === 0 ? "noise" : change(m) > 0 ? "slower" : "faster";
         const cell = valueCell(change(m), unit, changeText(change(m), unit));
         cell.className = `verdict-${verdict}`;
-        cell.append(element("small", {}, change(m) === 0 ? "" : verdict));
+        cell.append(element("small", {}, change(m) === 0 ? "" : words[verdict]));
         return cell;
     };
     return [
@@ -54,12 +70,18 @@ function differenceColumns({ content, unit }) {
     ];
 }
 
+/** The first, if the metric lacks the one that was chosen. @param {Scene} scene @param {TableColumn[]} columns */
+function sortingColumn({ view }, columns) {
+    return columns.find((column) => column.key === view.sort) ?? columns[0];
+}
+
 /** @param {Scene} scene @param {TableColumn[]} columns */
-function listedMethods({ content, view, methods, companionOfMethods, matches }, columns) {
+function listedMethods(scene, columns) {
+    const { content, view, methods, companionOfMethods, matches } = scene;
     const { names } = content;
     const hasValue = (/** @type {number} */ m) =>
         content.isDifference ? content.differences.has(m) : methods.total[m] + companionOfMethods.self[m] > 0;
-    const { size } = columns.find((column) => column.key === view.sort) ?? columns[0];
+    const { size } = sortingColumn(scene, columns);
     /** @type {(a: number, b: number) => number} */
     const byName = (a, b) => (names[a] < names[b] ? -1 : names[a] > names[b] ? 1 : 0);
     /** @type {typeof byName} */
@@ -107,16 +129,18 @@ export class MethodTable {
         this.#markSelected();
     }
 
-    // Headings are made once, so that one keeps the keyboard's focus when it is pressed.
+    // Headings stay while the columns do, so that one keeps the keyboard's focus when it is pressed.
     #showHeadings() {
         const row = byId("methods-head", HTMLTableRowElement);
-        const { sort, reversed } = this.#scene.view;
-        this.#columns.forEach(({ key, title }, i) => {
+        if (row.cells.length !== this.#columns.length) row.replaceChildren();
+        const sort = sortingColumn(this.#scene, this.#columns).key;
+        const { reversed } = this.#scene.view;
+        this.#columns.forEach(({ key, title, hint = "" }, i) => {
             const onclick = () => {
-                const { view } = this.#scene;
-                this.#change({ sort: key, reversed: view.sort === key && !view.reversed });
+                const isSorted = sortingColumn(this.#scene, this.#columns).key === key;
+                this.#change({ sort: key, reversed: isSorted && !this.#scene.view.reversed });
             };
-            const button = element("button", { onclick }, title);
+            const button = element("button", { onclick, title: hint }, title);
             const heading = row.cells[i] ?? row.appendChild(element("th", { className: key }, button));
             heading.ariaSort = sort !== key ? null : reversed === (key === "name") ? "descending" : "ascending";
         });

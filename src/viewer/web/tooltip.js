@@ -1,8 +1,9 @@
-// Describes the box under the pointer or the keyboard's cursor.
-import { categories } from "./categories.js";
+// Describes what is under the pointer or the keyboard's cursor.
+import { Category, categories } from "./categories.js";
 import { byId, clamp, element } from "./dom.js";
+import { lineText, linesOfMethod, linesOfNode } from "./lines.js";
 import { changeText, countText, percentText, valueText } from "./quantities.js";
-import { beforeAndAfter } from "./scene.js";
+import { beforeAndAfter, ownBeforeAndAfter } from "./scene.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Scene } from "./scene.js" */
@@ -10,6 +11,20 @@ import { beforeAndAfter } from "./scene.js";
 /** @param {Scene} scene @param {Box} box */
 export function boxName(scene, box) {
     return box.parent ? scene.content.names[box.method] : "All";
+}
+
+/** An inverted box stands for many nodes, so it has its method's line. @param {Scene} scene @param {Box} box */
+function lineFacts(scene, box) {
+    const { content, tree, view } = scene;
+    if (content.files.length === 0) return [];
+    const [hottest] = view.inverted
+        ? linesOfMethod(content, scene.sites(), box.method)
+        : linesOfNode(content, tree, scene.sites(), box.node);
+    if (!hottest) return [];
+    const share = percentText(hottest.total, view.inverted ? scene.methods.total[box.method] : box.total);
+    return [
+        ["Hottest line", `${lineText(content, hottest.line)} (${share} of ${view.inverted ? "the method" : "this"})`],
+    ];
 }
 
 /** @param {Scene} scene @param {Box} box */
@@ -26,30 +41,37 @@ function profileFacts(scene, box) {
     if (box.depth > scene.zoomed.depth && scene.zoomed.parent) {
         facts.push(["Of the zoom", percentText(box.total, scene.zoomed.total)]);
     }
-    return [...facts, ["Code", categories[box.category].label]];
+    if (box.category === Category.type)
+        return [...facts, ["Type", scene.view.metric === "exception" ? "thrown" : "allocated"]];
+    const code =
+        categories[box.category].label + (scene.content.inlined[box.method] ? ", inlined into its caller" : "");
+    return [...facts, ...lineFacts(scene, box), ["Code", code]];
 }
 
 /** @param {Scene} scene @param {Box} box */
 function differenceFacts(scene, box) {
-    const change = (/** @type {number} */ value, /** @type {number} */ companion) => {
-        const { before, after } = beforeAndAfter(scene, value, companion);
-        const { unit } = scene;
-        return `${valueText(before, unit)} → ${valueText(after, unit)} (${changeText(after - before, unit)})`;
-    };
+    const { unit } = scene;
+    const change = (/** @type {{before: number, after: number}} */ { before, after }) =>
+        `${valueText(before, unit)} → ${valueText(after, unit)} (${changeText(after - before, unit)})`;
     const isInverted = scene.view.inverted;
-    const facts = [[isInverted && box.parent ? "Self, by this path" : "Total", change(box.total, box.companionTotal)]];
-    if (!isInverted) facts.push(["Self", change(scene.nodes.self[box.node], scene.companion.self[box.node])]);
+    const total = change(beforeAndAfter(scene, box.total, box.companionTotal));
+    const facts = [[isInverted && box.parent ? "Self, by this path" : "Total", total]];
+    if (!isInverted) facts.push(["Self", change(ownBeforeAndAfter(scene, box.node))]);
     if (scene.content.differences.get(box.leafMethod)?.isNoise) facts.push(["Verdict", "within noise"]);
     return facts;
 }
 
 /** @param {Scene} scene @param {Box} box @param {number} x @param {number} y in the window */
 export function showTooltip(scene, box, x, y) {
+    showFacts(boxName(scene, box), (scene.content.isDifference ? differenceFacts : profileFacts)(scene, box), x, y);
+}
+
+/** @param {string} title @param {string[][]} facts each a term and its text @param {number} x @param {number} y */
+export function showFacts(title, facts, x, y) {
     const margin = 14;
     const tooltip = byId("tooltip", HTMLElement);
-    const facts = scene.content.isDifference ? differenceFacts(scene, box) : profileFacts(scene, box);
     tooltip.replaceChildren(
-        element("strong", {}, boxName(scene, box)),
+        element("strong", {}, title),
         element("dl", {}, ...facts.flatMap(([term, text]) => [element("dt", {}, term), element("dd", {}, text)])),
     );
     tooltip.hidden = false;

@@ -76,12 +76,13 @@ function findOrAddMethod(content, name, category) {
 
 /**
  * As --managed-only: other frames count for the nearest managed caller, or for `[native]` if there is none.
+ * A type stays as the leaf.
  * @param {Content} content
  */
 export function managedTree(content) {
     const native = findOrAddMethod(content, "[native]", Category.native);
     const truncated = content.names.indexOf("[truncated]");
-    const isManaged = (/** @type {number} */ method) => content.categories[method] <= Category.framework;
+    const keptCategories = [Category.own, Category.framework, Category.type];
 
     const parents = [0];
     const methods = [0];
@@ -100,10 +101,10 @@ export function managedTree(content) {
     const { parent, method } = content.stacks;
     const nearest = new Int32Array(parent.length);
     for (let stack = 1; stack < parent.length; stack++) {
-        const stays = isManaged(method[stack]) || method[stack] === truncated;
+        const stays = keptCategories.includes(content.categories[method[stack]]) || method[stack] === truncated;
         nearest[stack] = stays ? childOf(nearest[parent[stack]], method[stack]) : nearest[parent[stack]];
     }
     const allNative = childOf(0, native);
-    const nodeOfStack = nearest.map((node) => (node !== 0 && isManaged(methods[node]) ? node : allNative));
+    const nodeOfStack = nearest.map((node) => (node !== 0 && methods[node] !== truncated ? node : allNative));
     return new Tree(content, Int32Array.from(parents), Int32Array.from(methods), nodeOfStack);
 }

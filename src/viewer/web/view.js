@@ -20,7 +20,7 @@ export function defaultView(content) {
         depth: 0,
         search: "",
         method: "",
-        sort: content.isDifference ? "change" : "self",
+        sort: content.isDifference ? "change" : content.stacks.charged.length > 0 ? "charged" : "self",
         reversed: false,
         panes: "both",
         theme: "",
@@ -64,7 +64,7 @@ export function viewOf(content, fragment) {
 
     const metrics = content.columns.map((column) => column.name);
     const threads = content.lanes.flatMap((_, lane) => [`t${lane}`, `p${lane}`]);
-    const sorts = content.isDifference ? ["before", "after", "change"] : ["self", "total", "calls"];
+    const sorts = content.isDifference ? ["before", "after", "change"] : ["charged", "self", "total", "calls"];
     return {
         metric: oneOf("metric", metrics),
         thread: oneOf("thread", threads),

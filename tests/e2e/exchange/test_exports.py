@@ -1,12 +1,12 @@
 """Exports, read by Go's pprof and by the formats' own rules, against the folded stacks of the same recording."""
 
 import json
-import re
 from collections import Counter
 
 import pytest
 
 from error_checks import assert_error
+from export_checks import exported, slices_in_chromium, stacks_in_pprof
 from testbed.programs import NEWEST
 from testbed.recording import Recording
 from testbed.stacks import Stacks
@@ -14,29 +14,8 @@ from testbed.stacks import Stacks
 HOSTILE = b'a"b\\c;</script>\x1b[2J;gr\xc3\xb6\xc3\x9fer \xff\xfe;std::vector<int>::at(long) 7\n'
 
 
-def exported(recording, ending, *options):
-    path = recording.workspace.new_path(ending)
-    recording.text("export", "-o", path, *options)
-    return path
-
-
 def metrics_of(recording):
     return recording.json("info")["metrics"]
-
-
-def pprof(workspace, path, *options):
-    process = workspace.start("go", "tool", "pprof", *options, path, variables={"HOME": str(workspace.folder)})
-    assert process.succeed().stderr == ""
-    return process.stdout
-
-
-def stacks_in_pprof(workspace, path, *options):
-    values = Counter()
-    for block in re.split(r"-+\+-+\n", pprof(workspace, path, "-traces", "-unit=ns", *options))[1:-1]:
-        lines = [line for line in block.splitlines() if not re.match(r" *\w+:  ", line)]
-        value, leaf = lines[0].split(maxsplit=1)
-        values[(*(line.strip() for line in reversed(lines[1:])), leaf)] += int(re.match(r"\d+", value)[0])
-    return Stacks(dict(+values))
 
 
 def test_pprof_reads_every_metric(workspace, real):
@@ -72,19 +51,10 @@ def test_chromium_slices_nest_add_up_and_lie_within_the_recording(workspace, rea
         assert not path.exists()
         return
     events = json.loads(exported(real, ".trace.json").read_text())["traceEvents"]
-    values, open_frames, times = Counter(), {}, {}
-    for event in (event for event in events if event["ph"] != "M"):
-        stack, now = open_frames.setdefault(event["tid"], []), round(event["ts"] * 1000)
-        assert now >= times.get(event["tid"], 0)
-        values[tuple(stack)] += now - times[event["tid"]] if stack else 0
-        times[event["tid"]] = now
-        if event["ph"] == "B":
-            stack.append(event["name"])
-        else:
-            assert stack.pop() == event["name"]
-    assert Stacks(dict(+values)) == real.stacks() and not any(open_frames.values())
+    stacks, end_ns = slices_in_chromium(events)
+    assert stacks == real.stacks()
     [process] = real.json("info")["processes"]
-    assert max(times.values()) == pytest.approx(process["duration_ns"], rel=0.3)
+    assert end_ns == pytest.approx(process["duration_ns"], rel=0.3)
     assert {"name": process["name"]} in [event["args"] for event in events if event["name"] == "process_name"]
 
 

@@ -17,8 +17,8 @@ def shapes(shared_workspace, any_runtime, trace):
 
 
 @pytest.fixture(scope="session")
-def untraced_sum(shared_workspace, any_runtime):
-    return json.loads(shared_workspace.output_of(*any_runtime.traced("Shapes").command))["result"]["sum"]
+def untraced_sum(output_alone, any_runtime):
+    return json.loads(output_alone(*any_runtime.traced("Shapes").command))["result"]["sum"]
 
 
 def paths_to(run, method):
@@ -75,12 +75,12 @@ def test_a_precompiled_single_file_is_counted_without_its_framework(workspace, t
     assert [name for name in run.recording.calls() if name.startswith("System.")] == []
 
 
-def test_dynamic_methods_and_expression_trees_are_counted(workspace, any_runtime, trace):
+def test_dynamic_methods_and_expression_trees_are_counted(workspace, output_alone, any_runtime, trace):
     program = any_runtime.traced("Emitted")
     run = trace(workspace, program, "--small")
     seen = run.recording.calls() | calls_in(run, "Traced.Emitted.")
     assert {name: seen.get(name) for name in run.truth["counts"]} == run.truth["counts"]
-    assert run.truth["results"] == json.loads(workspace.output_of(*program.command))["result"]["results"]
+    assert run.truth["results"] == json.loads(output_alone(*program.command))["result"]["results"]
     stacks = run.recording.stacks(by="calls")
     assert [stack[-2] for stack in stacks.ending_in("Traced.Emitted.Callee")] == ["größer guarded"]
     assert [len(stack) for stack in stacks.ending_in("Traced.Emitted.AfterThrow")] == [2]

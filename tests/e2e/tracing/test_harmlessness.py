@@ -16,11 +16,11 @@ from testbed.waiting import wait_until
 
 
 @pytest.mark.parametrize("options", [[], ["--include", "*"]], ids=["packages", "everything"])
-def test_jint_newtonsoft_and_fsharp_give_the_same_output(workspace, runtime, options):
+def test_jint_newtonsoft_and_fsharp_give_the_same_output(workspace, output_alone, runtime, options):
     command = (runtime.dotnet, runtime.programs / "Libraries/Libraries.dll")
     tracer = start_tracer(workspace, "--small", *options, "--", *command)
     recording = tracer.finish()
-    assert tracer.process.stdout == workspace.output_of(*command)
+    assert tracer.process.stdout == output_alone(*command)
 
     assemblies = recording.calls("--group-by", "assembly")
     assert {"Libraries", "FSharp.Core", "Jint", "Newtonsoft.Json"} <= set(assemblies)
@@ -66,7 +66,7 @@ def in_probes(workspace, target):
 
 @pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGKILL], ids=["stopped", "killed"])
 def test_the_original_code_comes_back(workspace, runtime, end):
-    target = start_gated(workspace, runtime.traced("Calling"))
+    target = start_gated(workspace, runtime.traced("Calling").under("env", "CALLING_MS=300"))
     tracer = start_tracer(workspace, "-p", target.pid, "--small")
     run_again(target, "traced")
     tracer.process.signal(end)

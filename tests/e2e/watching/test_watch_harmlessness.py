@@ -14,20 +14,20 @@ from testbed.waiting import wait_until
 from testbed.watching import attach_watcher, watch_by_launch
 
 
-def test_every_shape_of_method_is_shown_once_for_each_call(workspace, any_runtime):
+def test_every_shape_of_method_is_shown_once_for_each_call(workspace, output_alone, any_runtime):
     program = any_runtime.traced("Shapes")
     # This leaves out the loop of 400,000 calls, which no reader would keep up with.
     watched = watch_by_launch(workspace, program, "Traced.Shapes.*r*", "--rate", 1_000_000, "--locals")
-    assert watched.truth == json.loads(workspace.output_of(*program.command))["result"]
+    assert watched.truth == json.loads(output_alone(*program.command))["result"]
     for method in ("Recurse", "Throw", "Filter", "AfterThrow", "LoopFirst", "Synchronized"):
         assert len(watched.of(method)) == watched.truth["counts"][method], method
 
 
-def test_jint_newtonsoft_and_fsharp_give_the_same_output_with_everything_watched(workspace, runtime):
+def test_jint_newtonsoft_and_fsharp_give_the_same_output_with_everything_watched(workspace, output_alone, runtime):
     command = (runtime.dotnet, runtime.programs / "Libraries/Libraries.dll")
     options = ("--locals", "--rate", 5000, "--depth", 4, "-o", workspace.new_path(".txt"))
     watcher = workspace.clrscope("watch", "*", *options, "--", *command).succeed()
-    assert watcher.stdout == workspace.output_of(*command)
+    assert watcher.stdout == output_alone(*command)
     assert "Showed 0 calls" not in watcher.stderr
 
 
@@ -48,7 +48,7 @@ def test_mono_survives_a_watch_of_everything(workspace, suspend):
 
 @pytest.mark.parametrize("end", [signal.SIGINT, signal.SIGKILL], ids=["stopped", "killed"])
 def test_the_original_code_comes_back(workspace, end):
-    target = start_gated(workspace, NEWEST.traced("CallingWithValues"))
+    target = start_gated(workspace, NEWEST.traced("CallingWithValues").under("env", "CALLING_MS=300"))
     watcher = attach_watcher(workspace, target.pid, "*.Charge", "--threw")
     run_again(target, "traced")
     watcher.signal(end)

@@ -1,4 +1,4 @@
-// A JSON service on a free loopback port. It prints "ready URL", and serves GET /quote/N until its input closes.
+// A JSON service on a free loopback port. It prints "ready URL", and serves /quote/N, /orders/N and /shop until its input closes.
 using System.Runtime.CompilerServices;
 using System.Text.Json.Nodes;
 
@@ -25,9 +25,20 @@ static class Pricing
     }
 }
 
+sealed record Order(int Number, string Customer, decimal Total, DateTime Placed, string[] Items);
+
+static class Orders
+{
+    public static async Task<List<Order>> LatestAsync(int count)
+    {
+        await Task.Yield();
+        return [.. Enumerable.Range(1, count).Select(each => new Order(each, $"Customer {each}", each * 9.5m, DateTime.UnixEpoch, ["tea", "scones"]))];
+    }
+}
+
 static class Program
 {
-    static void Main()
+    static void Main(string[] arguments)
     {
         var options = new WebApplicationOptions { ContentRootPath = AppContext.BaseDirectory };
         WebApplicationBuilder builder = WebApplication.CreateSlimBuilder(options);
@@ -35,6 +46,14 @@ static class Program
         using WebApplication app = builder.Build();
         app.Urls.Add("http://127.0.0.1:0");
         app.MapGet("/quote/{item:int}", Pricing.QuoteFor);
+        app.MapGet("/orders/{count:int}", Orders.LatestAsync);
+        app.MapGet("/shop/orders", Shop.Orders);
+        app.MapGet("/shop/prices", Shop.Prices);
+        if (arguments is ["soak"])
+        {
+            Troubles.Map(app);
+            Vitals.Map(app);
+        }
         app.Start();
         Console.WriteLine($"ready {app.Urls.Single()}");
         Console.In.ReadToEnd();
@@ -43,6 +62,7 @@ static class Program
         var measurements = new JsonObject
         {
             ["requests"] = Pricing.Requests,
+            ["shop_ns"] = new JsonObject { ["orders"] = Shop.OrdersNs.Value, ["prices"] = Shop.PricesNs.Value },
             ["pid"] = Environment.ProcessId,
             ["runtime"] = Environment.Version.ToString(),
         };

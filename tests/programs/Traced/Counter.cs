@@ -21,6 +21,10 @@ static class Counter
         return counts;
     }
 
+    // How long a loop of calls goes on.
+    public static double SecondsOfCalls() =>
+        int.Parse(Environment.GetEnvironmentVariable("CALLING_MS") ?? "1000") / 1000.0;
+
     // Gives the time that it really took.
     public static double Spin(double milliseconds)
     {

@@ -76,8 +76,8 @@ static class Calling
 
     public static object Run()
     {
-        double least = double.MaxValue;
-        for (var watch = Stopwatch.StartNew(); watch.Elapsed.TotalSeconds < 1;)
+        double least = double.MaxValue, seconds = Counter.SecondsOfCalls();
+        for (var watch = Stopwatch.StartNew(); watch.Elapsed.TotalSeconds < seconds;)
         {
             long start = Stopwatch.GetTimestamp();
             Loop();

@@ -170,8 +170,8 @@ static class CallingWithValues
 
     public static double Fastest(Action batch)
     {
-        double least = double.MaxValue;
-        for (var watch = Stopwatch.StartNew(); watch.Elapsed.TotalSeconds < 1;)
+        double least = double.MaxValue, seconds = Counter.SecondsOfCalls();
+        for (var watch = Stopwatch.StartNew(); watch.Elapsed.TotalSeconds < seconds;)
         {
             long start = Stopwatch.GetTimestamp();
             batch();

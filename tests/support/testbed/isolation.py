@@ -16,12 +16,16 @@ def can_isolate() -> bool:
 class IsolatedWorkspace(Workspace):
     """Its processes take themselves for root's, and have other ids than `Process.pid`."""
 
-    def __init__(self) -> None:
+    def __init__(self, shares_network: bool = False) -> None:
         super().__init__()
-        holder = super().start(*UNSHARE, "sh", "-c", "echo ready; exec cat")
+        self._shared = ("--net",) if shares_network else ()
+        holder = super().start(*self._unshared(UNSHARE), "sh", "-c", "echo ready; exec cat")
         holder.wait_for_line("ready")
         [self._first_pid] = holder.descendants()
 
     def start(self, *command: Argument, variables: Variables = None, columns: int | None = None) -> Process:
         enter = ("nsenter", "--target", str(self._first_pid), *NAMESPACES, "--preserve-credentials", "--wd")
-        return super().start(*enter, *command, variables=variables, columns=columns)
+        return super().start(*self._unshared(enter), *command, variables=variables, columns=columns)
+
+    def _unshared(self, command: tuple[str, ...]) -> list[str]:
+        return [word for word in command if word not in self._shared]

@@ -58,10 +58,22 @@ def agent_cpu_ns(pid: int) -> int:
     return total
 
 
+def peak_resident_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) << 10
+
+
+def anonymous_bytes(pid: int) -> int:
+    return 1024 * int(Path(f"/proc/{pid}/status").read_text().partition("RssAnon:")[2].split()[0])
+
+
 def is_alive(pid: int) -> bool:
     with suppress(*GONE):
         return _status_after_name(pid)[0] != "Z"
     return False
+
+
+def parent_of(pid: int) -> int:
+    return int(_status_after_name(pid)[1])
 
 
 def session_members(session: int) -> list[int]:

@@ -67,8 +67,15 @@ class Runtime:
     def traced(self, name: str) -> Program:
         return Program((self.dotnet, self.programs / "Traced/Traced.dll", name), self.major_version)
 
+    def symptom(self, name: str, **options: object) -> Program:
+        assembly = self.programs / "Symptoms/Symptoms.dll"
+        return Program((self.dotnet, assembly, *_arguments(name, options)), self.major_version)
+
     def service(self) -> Program:
         return Program((self.dotnet, self.programs / "Service/Service.dll"), self.major_version)
+
+    def slow_service(self) -> Program:
+        return Program((self.dotnet, self.programs / "SlowService/SlowService.dll"), self.major_version)
 
     def copy_to(self, folder: Path) -> "Runtime":
         """Enough for the scenarios, for a user who cannot read the checkout."""
@@ -95,6 +102,14 @@ class Mono:
         waiting = f"-O=-aot --profile=clrscope:dormant,{dormant}" if dormant else "--profile=clrscope:dormant"
         return Program(("mono", *options, self.assembly, name), 4, {**self.finds_module, "MONO_ENV_OPTIONS": waiting})
 
+    def symptom(self, name: str, **options: object) -> Program:
+        command: tuple[Argument, ...] = (
+            "mono",
+            layout.PROGRAMS / "SymptomsOnMono/Symptoms.exe",
+            *_arguments(name, options),
+        )
+        return Program(command, 4, {**self.finds_module, "MONO_ENV_OPTIONS": "--profile=clrscope:dormant,alloc"})
+
     def embedded(self, name: str) -> Program:
         return Program((layout.PROGRAMS / "mono-host", self.assembly, name), 4)
 
@@ -102,6 +117,7 @@ class Mono:
 MONO = Mono()
 RUNTIMES = tuple(Runtime(major_version) for major_version in MAJOR_VERSIONS)
 NEWEST = RUNTIMES[-1]
+ALL_RUNTIMES: list[Runtime | Mono] = [*RUNTIMES, MONO]
 
 
 def single_file_scenario(name: str, *, ready_to_run: bool = True, **options: object) -> Program:

@@ -2,6 +2,7 @@
 
 import json
 import signal
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -42,12 +43,19 @@ class Recorder:
     recording: Recording
 
     def wait_for_sampling(self, pid: int) -> "Recorder":
-        def sampling() -> bool:
+        return self._wait_for(lambda: self.recording.workspace.is_sampling(pid, self.recording.path))
+
+    def wait_for_records(self) -> "Recorder":
+        """The agent writes its first once every event flows."""
+        return self._wait_for(lambda: self.recording.path.exists() and self.recording.path.stat().st_size > 0)
+
+    def _wait_for(self, has_started: Callable[[], bool]) -> "Recorder":
+        def started() -> bool:
             if not self.process.running:
                 raise ChildProcessError(f"ended before it sampled: {self.process!r}")
-            return self.recording.workspace.is_sampling(pid, self.recording.path)
+            return has_started()
 
-        wait_until(sampling, f"sampling to start in {pid}")
+        wait_until(started, f"the recording to start: {self.recording.path}")
         return self
 
     def finish(self) -> Recording:
@@ -78,7 +86,8 @@ def start_recorder(
 
 def attach(workspace: Workspace, pid: int, *options: Argument) -> Recorder:
     """Returns once samples are being taken."""
-    return start_recorder(workspace, "-p", pid, *options).wait_for_sampling(pid)
+    recorder = start_recorder(workspace, "-p", pid, *options)
+    return recorder.wait_for_records() if {"-e", "--async"} & set(options) else recorder.wait_for_sampling(pid)
 
 
 def record_by_launch(workspace: Workspace, program: Program, *options: Argument, variables: Variables = None) -> Run:

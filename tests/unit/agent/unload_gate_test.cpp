@@ -31,6 +31,15 @@ TEST_F(Unloading, GivesUpNothingAfterADrain) {
     EXPECT_TRUE(unwinds(sampled_at_ns));
 }
 
+TEST_F(Unloading, KnowsACopyThatMissedTheDrain) {
+    gate.note_collection();
+    gate.note_drained_to(monotonic_ns());
+    EXPECT_FALSE(gate.has_let_code_go_since(sampled_at_ns));
+    gate.wait_until_code_may_go();
+    EXPECT_TRUE(gate.has_let_code_go_since(sampled_at_ns));
+    EXPECT_FALSE(gate.has_let_code_go_since(monotonic_ns() + 1));
+}
+
 TEST_F(Unloading, GoesOnWithoutAStuckAgentWhichThenSkipsOnlyOlderSamples) {
     gate.note_drained_to(sampled_at_ns - 1);
     gate.note_collection();

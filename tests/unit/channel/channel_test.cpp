@@ -20,6 +20,8 @@ struct Describe {
     std::string operator()(const Hello& hello) const { return "hello " + hello.agent_version; }
     std::string operator()(const Start& start) const { return "start " + std::to_string(start.settings.duration_ns); }
     std::string operator()(Stop) const { return "stop"; }
+    std::string operator()(const NextPeriod& next) const { return "period " + std::to_string(next.number); }
+    std::string operator()(const Renew&) const { return "renew"; }
     std::string operator()(const Failed& failed) const { return failed.cause + ", " + failed.cure; }
 };
 

@@ -1,7 +1,8 @@
 find_package(nlohmann_json REQUIRED)
 
 clrscope_unit_test(cli
-    SOURCES commands_test.cpp layout_test.cpp report_text_test.cpp scalar_text_test.cpp top_view_test.cpp
+    SOURCES commands_test.cpp event_reports_test.cpp layout_test.cpp report_text_test.cpp scalar_text_test.cpp
+        top_view_test.cpp
     USES clrscope_cli nlohmann_json::nlohmann_json)
 
 set(tool clrscope)

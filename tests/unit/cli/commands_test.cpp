@@ -1,11 +1,9 @@
 // `report`, `export` and `info` as a script sees them: arguments, JSON and exit codes.
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
 #include <nlohmann/json.hpp>
 
-#include "cli/terminal.h"
-#include "profile/recording_builder.h"
+#include "cli/commands_fixture.h"
 
 namespace clrscope::cli {
 namespace {
@@ -13,42 +11,10 @@ namespace {
 using namespace fixtures;
 using testing::HasSubstr;
 
-class Commands : public testing::Test {
-protected:
-    struct Outcome {
-        int code = 0;
-        std::string output;
-        std::string messages;
-    };
-
-    Commands() {
-        recording.shop().usage(100 * ms).end();
-        recording.save(folder / "shop.clrscope");
-    }
-
-    Outcome run(const std::string& arguments) {
-        const std::string command = "cd " + shell_quoted(folder / "") + " && { " + shell_quoted(CLRSCOPE_TOOL) + " " +
-                                    arguments + "; } >output 2>messages";
-        const int status = std::system(command.c_str());
-        return {WEXITSTATUS(status), read_file(folder / "output").value(), read_file(folder / "messages").value()};
-    }
-
-    // Both sides go through the parser, so spacing and the order of keys do not matter.
-    void expect_json(const std::string& arguments, const char* pointer, const char* expected) {
-        const Outcome outcome = run(arguments + " --json");
-        ASSERT_EQ(outcome.code, 0) << outcome.messages;
-        EXPECT_EQ(nlohmann::json::parse(outcome.output).at(nlohmann::json::json_pointer(pointer)).dump(),
-                  nlohmann::json::parse(expected).dump())
-            << arguments;
-    }
-
-    ScratchFolder folder;
-    RecordingBuilder recording;
-};
-
 TEST_F(Commands, ReportJsonHasItsKeysInEveryView) {
     expect_json("report shop.clrscope --top 1", "", R"j({"metric": "cpu", "unit": "ns", "total": 100000000,
         "methods": [{"name": "Shop.Cart.Total()", "self": 40000000, "total": 65000000, "calls": null}],
+        "findings": [], "gc": null, "jit": null,
         "processes": [{"pid": 10, "name": "shop", "cpu_ns": 100000000, "included": true, "trace": null}], "notes": []})j");
     const std::string report = "report shop.clrscope --by samples ";
     expect_json(report, "/unit", R"("count")");
@@ -111,8 +77,8 @@ TEST_F(Commands, InfoTellsHowEachProcessWasRecorded) {
         "kernel_tick_hz": 250, "reached_hz": 500.0, "samples": 3, "user_samples": 2, "first_sample_ns": 3000000,
         "cpu_ns": 6000000, "user_ns": 2000000, "kernel_ns": 4000000, "program_cpu_ns": 8000000, "coverage": 0.75,
         "agent_cpu_ns": 9000, "losses": [{"reason": "full", "samples": 2, "cpu_ns": 2000000}], "trace": null,
-        "notices": ["Hello."],
-        "ended": true}]})");
+        "notices": ["Hello."], "events": ["cpu"], "async": false, "totals": {}, "gc": null, "jit": null,
+        "own_pid": 7, "period": null, "ended": true}]})");
     EXPECT_EQ(run("info full.clrscope").output, R"(full.clrscope
 Format version 1, 1 process, 3 samples
 
@@ -121,6 +87,7 @@ app (7)
   Runtime    CoreCLR 10.0.1 on linux-x64, 2 processors
   GC         server
   Recorded   attached at 2023-11-14T22:13:20Z, for 50.0 ms
+  Events     cpu
   Clock      perf+timer: user time at the rate asked for, kernel time at the kernel's tick (250 Hz)
   Rate       1,000 Hz asked for, 500 Hz reached in user code
   Samples    3, the first after 3.00 ms
@@ -168,6 +135,7 @@ TEST_F(Commands, AnInputIsNeverOverwritten) {
 }
 
 TEST_F(Commands, FailuresHaveACauseACureAndTheirExitCode) {
+    std::filesystem::create_directory(folder / "empty");
     ASSERT_TRUE(write_file(folder / "a.folded", "a 1\n"));
     const std::vector<std::tuple<const char*, int, const char*>> cases{
         {"frobnicate", 2, "'frobnicate' is not a command"},
@@ -182,7 +150,7 @@ TEST_F(Commands, FailuresHaveACauseACureAndTheirExitCode) {
         {"export shop.clrscope --format hot -o -", 2, "is a folder"},
         {"info a b", 2, "one FILE"},
         {"report missing", 1, "cannot read missing: no such file"},
-        {"report .", 1, "is a directory"},
+        {"report empty", 1, "is a directory with no recording"},
         {"report shop.clrscope --by alloc", 1, "has no metric 'alloc'"},
         {"report a.folded --threads", 1, "--threads needs a recording"},
         {"report shop.clrscope >/dev/full", 1, "no space left"},

@@ -133,6 +133,19 @@ TEST_F(ReportTextTest, TheSummaryHasTenMethodsAndTheNextCommand) {
     EXPECT_THAT(summary, EndsWith("A.T.M3()\n\nNext: clrscope report '" + path + "' --tree\n"));
 }
 
+TEST_F(ReportTextTest, MuchTimeWithoutNamesLeadsToTheManagedCallers) {
+    auto& app = recording.process(1, "app").user("A.T.Main;libclrjit.so!0x1a0", 30 * ms).user("A.T.Main", 50 * ms);
+    app.user("A.T.Main;libc!read", 20 * ms);
+    EXPECT_THAT(text(), Not(HasSubstr("--managed-only")));
+
+    app.user("A.T.Main;libcoreclr.so!0x2b0", 20 * ms).end();
+    EXPECT_THAT(text(), EndsWith("41.7% is in native code without names; --managed-only gives it to the callers.\n"));
+    EXPECT_THAT(text({}, {.managed_only = true}), Not(HasSubstr("--managed-only")));
+    testing::internal::CaptureStderr();
+    EXPECT_TRUE(print_summary(path));
+    EXPECT_THAT(testing::internal::GetCapturedStderr(), EndsWith("' --tree --managed-only\n"));
+}
+
 TEST_F(ReportTextTest, AnOutputsEndingAsksForAnExport) {
     EXPECT_EQ(is_export_path("a.clrscope"), false);
     EXPECT_EQ(is_export_path("a.folded"), true);

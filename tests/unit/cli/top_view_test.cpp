@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
+#include "analysis/symptoms.h"
 #include "formats/load.h"
-#include "profile/recording_builder.h"
 
 namespace clrscope::cli {
 namespace {
@@ -53,6 +53,23 @@ TEST_F(TopKeys, AFilterTakesEveryKeyAsText) {
     EXPECT_EQ(selected_after("/sAVq"), "");
     EXPECT_THAT(selected_after("\x7fé\x7f\n"), testing::EndsWith("Shop.Cart.Save()"));
     EXPECT_EQ(view.press('q'), TopView::Wish::quit);
+}
+
+TEST_F(TopKeys, SwitchMetricsAndShowTypes) {
+    selected_after("m");
+    EXPECT_THAT(view.frame(200, 20).lines.back(), testing::HasSubstr("-e all"));
+    recording = {};
+    fixtures::SickProgram(recording).has_every_fault();
+    show();
+    EXPECT_EQ(selected_after("m"), "100.0%  40.0 s  100.0%  40.0 s  Shop.Rates.Convert()");
+    EXPECT_THAT(selected_after("m"), testing::EndsWith("Shop.Stock.Reserve() [inlined]"));
+    EXPECT_EQ(selected_after("pm"), "90.0%  8.79 GB   90.0%  8.79 GB  Shop.Page.Render()");
+    EXPECT_EQ(view.frame(200, 20).lines[0], R"(shop\x1b[2J: 9.77 GB allocated in the last 200 ms, paused)");
+    EXPECT_LE(view.frame(200, 20).lines.back().size(), 80);
+    EXPECT_THAT(selected_after("y"), testing::EndsWith("8.79 GB  System.String"));
+    EXPECT_THAT(selected_after("mm"), testing::EndsWith("20,000  System.FormatException"));
+    EXPECT_THAT(selected_after("m"), testing::EndsWith("Shop.Page.Render()"));
+    EXPECT_THAT(view.plain_text(), testing::HasSubstr("100 MB still alive since the start"));
 }
 
 TEST_F(TopKeys, AnySizeOfScreenHoldsTheSelectedRow) {

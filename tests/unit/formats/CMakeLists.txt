@@ -1,1 +1,1 @@
-clrscope_unit_test(formats SOURCES folded_test.cpp format_test.cpp hot_test.cpp USES clrscope_formats)
+clrscope_unit_test(formats SOURCES event_exports_test.cpp folded_test.cpp format_test.cpp hot_test.cpp USES clrscope_formats)

@@ -5,6 +5,7 @@
 #include <rapidcheck.h>
 
 #include "formats/load.h"
+#include "formats/spelled_names.h"
 #include "profile/filter.h"
 #include "profile/stack_sums.h"
 
@@ -94,6 +95,19 @@ TEST(Folded, FiltersWorkOnTheSpellingOfNames) {
     EXPECT_EQ(sums_in(text, {.focus = {"Program.<Main>$"}}), (StackSums{{"Program.<Main>$(int)", 2}}));
     profile::Profile profile = load_text(text).value();
     EXPECT_THAT(apply_filter(profile, {.from_ns = 1}).error().cause, HasSubstr("--from needs a recording"));
+}
+
+TEST(Folded, TypesAndInlinedFramesAreKnownByTheirSpelling) {
+    for (const char* name :
+         {"[System.Byte[]]", "[Shop.Order]", "[Order]", "[Shop.Box<System.Int32, A.B>]", "[A.<Run>d__4]"})
+        EXPECT_EQ(function_spelled(name).kind, profile::FrameKind::type) << name;
+    for (const char* name : {"[vdso]", "[libc.so.6]", "[System.Linq.dll]", "[Native Code]", "[native]", "[]", "["})
+        EXPECT_EQ(function_spelled(name).kind, profile::FrameKind::native) << name;
+    EXPECT_TRUE(function_spelled("A.T.Add(int) [inlined]").is_inlined);
+    EXPECT_FALSE(function_spelled("A.T.Add(int)").is_inlined);
+    const std::string text = "Main;lambda_method1 [inlined];[Shop.Order] 1\nMain;Other 2\n";
+    for (const char* glob : {"lambda_method1", "Shop.Order"})
+        EXPECT_EQ(sums_in(text, {.focus = {glob}}), (StackSums{{"Main;lambda_method1 [inlined];[Shop.Order]", 1}}));
 }
 
 TEST(Folded, MergesWithARecordingBySamples) {

@@ -22,12 +22,13 @@ function(compile_assembly compiler source assembly)
 endfunction()
 
 compile_assembly(csc Shop.cs Shop.dll -unsafe -debug:portable)
+compile_assembly(csc Shop.cs ShopWithPdb.dll -unsafe -debug:embedded)
 compile_assembly(vbc Basic.vb Basic.dll -target:library -vbruntime* -define:_MYTYPE=\"Empty\")
 compile_assembly(csc Listing.cs Listing.dll -nullable:enable)
-add_custom_target(metadata_test_assemblies DEPENDS Shop.dll Basic.dll Listing.dll)
+add_custom_target(metadata_test_assemblies DEPENDS Shop.dll ShopWithPdb.dll Basic.dll Listing.dll)
 
 clrscope_unit_test(metadata
-    SOURCES damage_test.cpp display_name_test.cpp listing_test.cpp pe_image_test.cpp signature_test.cpp
+    SOURCES damage_test.cpp display_name_test.cpp listing_test.cpp pe_image_test.cpp runtime_type_name_test.cpp signature_test.cpp
         signature_writer_test.cpp source_names_test.cpp tables_test.cpp
     USES clrscope::clrscope)
 add_dependencies(metadata_test metadata_test_assemblies)

@@ -1,5 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 clrscope_unit_test(profile
-    SOURCES build_processes_test.cpp filter_test.cpp from_recording_test.cpp
+    SOURCES ${sources}
     USES clrscope_profile ${CMAKE_DL_LIBS})
 
 # One test names a function of this very program from its file.

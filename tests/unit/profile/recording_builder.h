@@ -42,6 +42,7 @@ inline std::vector<std::string> split(const std::string& text, char separator) {
 
 // A stack is frames between spaces, root first. A frame is `[kernel]`, `[stub]`, `[truncated]`, `[unknown]`,
 // `file!symbol`, or `Namespace.Type.Method`, in the assembly `NamespaceLib`, optimised unless `@TIER` follows.
+// `:LINE` after that places it in `/src/Type.cs`, and `^` before it marks it as inlined. `[Name]` is a type.
 class ProcessBuilder {
 public:
     recording::Encoder encoder;
@@ -79,11 +80,12 @@ public:
     }
 
     // Defines the stack anew each time, as the format allows.
-    ProcessBuilder& sample(const std::string& stack, recording::Value value) {
+    ProcessBuilder& sample(const std::string& stack, recording::Value value) { return sample_with(stack, {value}); }
+    ProcessBuilder& sample_with(const std::string& stack, const std::vector<recording::Value>& values) {
         recording::StacksRecord record;
         for (const std::string& name : split(stack, ' ')) record.frames.push_back(frame(name));
         stacks_ += record.frames.size();
-        return write(record).write(recording::SampleRecord{time_, thread_, stacks_, {value}});
+        return write(record).write(recording::SampleRecord{time_, thread_, stacks_, values});
     }
 
 private:
@@ -95,7 +97,13 @@ private:
 
     recording::Id frame(const std::string& name) {
         const auto [entry, is_new] = frames_.try_emplace(name, frames_.size() + 1);
-        if (is_new) write(frame_record(name));
+        if (!is_new) return entry->second;
+        const size_t colon = name.find('!') == std::string::npos ? name.find(':') : std::string::npos;
+        write(frame_record(name.substr(0, colon)));
+        if (colon != std::string::npos) {
+            const auto line = static_cast<uint32_t>(std::stoi(name.substr(colon + 1)));
+            write(recording::LineRecord{entry->second, "/src/" + split(name, '.').rbegin()[1] + ".cs", line});
+        }
         return entry->second;
     }
 
@@ -111,13 +119,18 @@ private:
             write(recording::SymbolRecord{file, address, name.substr(bang + 1)});
             return {.what = FrameKind::native, .module = file, .function = address};
         }
-        const auto name_and_tier = split(name, '@');
+        if (name.starts_with('[')) return {.what = FrameKind::type, .type = name.substr(1, name.size() - 2)};
+        const bool is_inlined = name.starts_with('^');
+        const auto name_and_tier = split(name.substr(is_inlined ? 1 : 0), '@');
         const auto parts = split(name_and_tier[0], '.');
-        const metadata::MethodName method{.name_space = parts.at(0), .types = {parts.at(1)}, .name = parts.at(2)};
-        write(recording::MethodRecord{module(parts[0] + "Lib", true), 0x06000001, {method}});
+        metadata::MethodName method{
+            .name_space = parts.at(0), .types = {parts.at(parts.size() - 2)}, .name = parts.back()};
+        for (size_t i = 1; i + 2 < parts.size(); ++i) method.name_space += "." + parts[i];
+        write(recording::MethodRecord{
+            module(parts[0] + (parts[0] == "System" ? ".Runtime" : "Lib"), true), 0x06000001, {method}});
         const auto tier = name_and_tier.size() == 1 ? recording::Tier::optimised
                                                     : static_cast<recording::Tier>(std::stoi(name_and_tier[1]));
-        return {FrameKind::managed, ++methods_, tier};
+        return {.what = FrameKind::managed, .method = ++methods_, .tier = tier, .is_inlined = is_inlined};
     }
 
     std::map<std::string, recording::Id> modules_;

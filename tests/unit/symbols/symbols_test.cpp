@@ -62,9 +62,12 @@ TEST(Symbols, TheCLibrarysFunctionsHaveTheirPublicNamesFromFirstByteToLast) {
     }
 }
 
-TEST(Symbols, AProcessWhoseRootIsGoneIsNamedFromTheSameBuildHere) {
-    const Place place = place_of(exported_by("libc.so.6", "read"));
-    EXPECT_EQ(SymbolFiles(LIBRARY_FOLDER "/gone").name_at(place.module, place.address), "read");
+TEST(Symbols, APathFromAnotherRootIsNotOpenedInThisOne) {
+    Place place = place_of(reinterpret_cast<void*>(&place_of));
+    place.module.path = executable_of(0);
+    EXPECT_TRUE(SymbolFiles().name_at(place.module, place.address));
+    for (const char* const root : {LIBRARY_FOLDER, LIBRARY_FOLDER "/gone"})
+        EXPECT_EQ(SymbolFiles(FileView::under(root)).name_at(place.module, place.address), std::nullopt);
 }
 
 TEST(Symbols, TheVdsoIsNamedOnlyForTheSameKernel) {
@@ -108,7 +111,9 @@ protected:
         ASSERT_TRUE(write_file(root + path, content));
     }
 
-    std::optional<std::string> name_at(uint64_t address) const { return SymbolFiles(root).name_at(module, address); }
+    std::optional<std::string> name_at(uint64_t address) const {
+        return SymbolFiles(FileView::under(root)).name_at(module, address);
+    }
 
     std::string root = testing::TempDir() + "symbols_test_" + std::to_string(getpid());
     recording::ModuleRecord module;

@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "channel/socket_pair.h"
-#include "target/inspection.h"
+#include "target/runtime_sockets.h"
 
 namespace clrscope::target {
 namespace {
@@ -108,6 +108,16 @@ TEST(Diagnostics, ASocketIsUsedOnlyIfTheProcessThatItNamesMadeIt) {
     EXPECT_FALSE(connects_to_listener_for(child));
     kill(child, SIGKILL);
     waitpid(child, nullptr, 0);
+}
+
+TEST(Diagnostics, PortsAreReadAsTheRuntimeReadsThem) {
+    using Ports = std::vector<DiagnosticPort>;
+    const auto ports = [](const std::string& value) {
+        return diagnostic_ports_in({"DOTNET_DiagnosticPorts=" + value});
+    };
+    EXPECT_EQ(ports(""), Ports{});
+    EXPECT_EQ(ports("/a;;/b,NoSuspend,connect;/c,listen"), (Ports{{"/a", true}, {"/b", false}}));
+    EXPECT_EQ(ports(",/a,nosuspend,suspend,other;,"), (Ports{{"/a", false}}));
 }
 
 TEST(Diagnostics, TheVariableThatSwitchesThemOffIsNamed) {

@@ -31,7 +31,8 @@ protected:
         sockets.end_from_far();
         Writer writer = Writer::open(path).value();
         Recorder recorder(channel::Channel(std::move(sockets.near)), writer, 3, symbols);
-        const auto received = recorder.receive();
+        auto received = recorder.receive();
+        while (recorder.is_open() && recorder.is_behind()) received = recorder.receive();
         EXPECT_FALSE(recorder.is_open());
         samples = recorder.samples();
 
@@ -52,10 +53,12 @@ protected:
         return channel_frame(1, text_of(encoder.bytes()));
     }
 
-    const std::vector<Record> records{
-        ProcessRecord{12, 1, "app"},      ThreadRecord{1, 12, "main"},
-        ModuleRecord{false, "absent.so"}, FrameRecord{FrameKind::native, 0, Tier::none, 1, 0x1000},
-        StacksRecord{0, {1, 1}},          SampleRecord{Time{5}, 1, 2, {{ValueKind::user_ns, 1000}}}};
+    const std::vector<Record> records{ProcessRecord{static_cast<uint32_t>(getpid()), 1, "app"},
+                                      ThreadRecord{1, 12, "main"},
+                                      ModuleRecord{false, "absent.so"},
+                                      FrameRecord{FrameKind::native, 0, Tier::none, 1, 0x1000},
+                                      StacksRecord{0, {1, 1}},
+                                      SampleRecord{Time{5}, 1, 2, {{ValueKind::user_ns, 1000}}}};
     const std::string path = testing::TempDir() + "target_test_" + std::to_string(getpid()) + ".clrscope";
     const std::shared_ptr<symbols::SymbolFiles> symbols = std::make_shared<symbols::SymbolFiles>();
     std::string encoded;

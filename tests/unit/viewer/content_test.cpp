@@ -55,7 +55,7 @@ TEST(Content, BinsAreRoundAndAtMostAThousand) {
         const Content content = content_of(steady_profile(1, length), Metric::cpu);
         EXPECT_EQ(content.timeline.bin_ms, width);
         EXPECT_EQ(content.cells.size(), (length + width - 1) / width);
-        EXPECT_EQ(content.lanes[0].cpu_ns[0], width);
+        EXPECT_EQ(content.lanes[0].strips.at(Metric::cpu)[0], width);
     }
 }
 

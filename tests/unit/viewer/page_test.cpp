@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "base/base64.h"
 #include "profile/stack_sums.h"
-#include "viewer/packing.h"
 
 namespace clrscope::viewer {
 namespace {

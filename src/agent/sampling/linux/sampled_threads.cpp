@@ -92,8 +92,10 @@ void SampledThreads::remove_ended(const std::vector<Pid>& alive) {
     std::erase_if(threads_, [&](const auto& entry) {
         // A listing of /proc can skip a thread when others end, so ask the thread's own clock too.
         const bool has_ended = !std::ranges::binary_search(alive, entry.first) && cpu_time_of(entry.first) == 0;
-        if (has_ended) release(entry.second.slot);
-        return has_ended;
+        if (!has_ended) return false;
+        see_writes_of_ended_threads();
+        release(entry.second.slot);
+        return true;
     });
 }
 

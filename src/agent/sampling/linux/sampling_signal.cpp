@@ -40,10 +40,11 @@ SamplingSignal::SamplingSignal(int number) : number_(number) {
 SamplingSignal::~SamplingSignal() {
     stop_guarding_faults(number_);
     if (!is_still_ours()) return;
-    // Ignoring a signal discards those that are pending, which could otherwise end the program.
+    // Ignoring a signal discards those that are pending, which could otherwise end the program. SIGURG's default does
+    // that too, and a child that started just then would go on ignoring it.
     SignalAction ignore{};
     ignore.sa_handler = SIG_IGN;
-    sigaction(number_, &ignore, nullptr);
+    if (number_ != SIGURG) sigaction(number_, &ignore, nullptr);
     sigaction(number_, &previous_, nullptr);
 }
 

@@ -135,6 +135,9 @@ uint64_t close_account(SamplingState& state, SampledThread& thread) {
     return 0;
 }
 
+// A thread counts itself out after it has used its slot.
+void see_writes_of_ended_threads() { static_cast<void>(state_users.load()); }
+
 void set_sampling_state(SamplingState* state) {
     active_state = state;
     while (!state && state_users != 0) std::this_thread::sleep_for(std::chrono::microseconds(100));

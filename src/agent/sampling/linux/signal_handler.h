@@ -41,6 +41,9 @@ void account_for_exit(size_t slot);
 // Gives the thread's last samples what time is left over, and returns it if there are none. No handler may be using it.
 uint64_t close_account(SamplingState& state, SampledThread& thread);
 
+// Call between seeing that a thread has ended and using its slot.
+void see_writes_of_ended_threads();
+
 // Null stops sampling, and waits until no handler uses the previous state.
 void set_sampling_state(SamplingState* state);
 

@@ -62,10 +62,10 @@ PerfClock::~PerfClock() {
 
 void PerfClock::start() const { ioctl(event_.get(), PERF_EVENT_IOC_ENABLE, 0); }
 
-void use_private_descriptors() {
+bool use_private_descriptors() {
     constexpr long close_range_call = 436;
     constexpr unsigned unshare_first = 1U << 1;
-    syscall(close_range_call, 0U, ~0U, unshare_first);
+    return syscall(close_range_call, 0U, ~0U, unshare_first) == 0;
 }
 
 }  // namespace clrscope::agent

@@ -50,6 +50,6 @@ private:
 
 // Gives the calling thread an empty table of descriptors, if Linux is 5.9 or later. A descriptor for each thread then
 // takes none of the program's numbers, counts towards none of its limits, and reaches none of its children.
-void use_private_descriptors();
+bool use_private_descriptors();
 
 }  // namespace clrscope::agent

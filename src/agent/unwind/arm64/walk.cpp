@@ -18,8 +18,12 @@ bool Walk::follow(const Rule& rule) {
     const bool is_interrupted = frame_.position == Position::interrupted;
     if (!is_interrupted && (rule.saved_return_address == 0 || (rule.base != sp && rule.base != fp))) return false;
 
+    const bool needs_fp = rule.base == sp && !frame_.knows_stack_pointer;
+    if (registers[needs_fp ? uint8_t{fp} : rule.base] == unknown_register) return false;
+    if (rule.saved_return_address == 0 && registers[rule.return_register] == unknown_register) return false;
+
     Address frame = registers[rule.base] + rule.offset;
-    if (rule.base == sp && !frame_.knows_stack_pointer) {
+    if (needs_fp) {
         if (rule.saved_fp == 0) return false;
         frame = registers[fp] - rule.saved_fp;
     }
@@ -36,6 +40,8 @@ bool Walk::follow(const Rule& rule) {
 
 // For code without tables. The runtime's stubs and the linker's have no frame, and all else has a frame record.
 bool Walk::guess(const Site& site) {
+    // The caller of a function that has not saved its link register is then missed.
+    if (frame_.registers[fp] == unknown_register) return search_for_record(frame_.registers[sp]);
     const Address linked = without_signature(frame_.registers[lr]);
     if (frame_.position == Position::interrupted && code_.is_return_address(linked)) {
         // After a call of its own, a method's link register points into itself.
@@ -44,7 +50,10 @@ bool Walk::guess(const Site& site) {
             return true;
         }
     }
-    const Address record = frame_.registers[fp];
+    return return_through_record(frame_.registers[fp]);
+}
+
+bool Walk::return_through_record(Address record) {
     const auto saved_fp = word_at(record);
     const auto saved_lr = word_at(record + sizeof(Address));
     if (!saved_fp || !saved_lr || record < frame_.registers[sp]) return false;

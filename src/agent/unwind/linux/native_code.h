@@ -16,7 +16,9 @@ public:
     explicit NativeCode(Definitions& definitions) : definitions_(definitions) {}
 
     std::optional<Located> locate(Address address, Position position) override;
+    bool is_safe_during_unloads() const override { return true; }
     void take_unloaded(std::vector<AddressRange>& ranges) override;
+    void forget_definitions() override { modules_.clear(); }
 
 private:
     struct Module {

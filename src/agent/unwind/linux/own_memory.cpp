@@ -2,6 +2,7 @@
 #include "agent/unwind/own_memory.h"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -23,7 +24,8 @@ Expected<OwnMemory> OwnMemory::open() {
 }
 
 bool OwnMemory::read(Address address, std::span<uint8_t> into) const {
-    const ssize_t written = ::write(write_end_.get(), reinterpret_cast<const void*>(address), into.size());
+    // Not through write(): a sanitizer or another preloaded wrapper would look at the memory first.
+    const long written = syscall(SYS_write, write_end_.get(), address, into.size());
     return written > 0 && ::read(read_end_.get(), into.data(), written) == static_cast<ssize_t>(into.size());
 }
 

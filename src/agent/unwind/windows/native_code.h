@@ -15,7 +15,9 @@ public:
     NativeCode(Definitions& definitions, const OwnMemory& memory);
 
     std::optional<Located> locate(Address address, Position position) override;
+    bool is_safe_during_unloads() const override { return true; }
     void take_unloaded(std::vector<AddressRange>& ranges) override;
+    void forget_definitions() override { by_base_.clear(); }
 
 private:
     struct Known {

@@ -136,6 +136,19 @@ TEST(CallTrees, AreWrittenWholeWhileThreadsGrowThem) {
     EXPECT_EQ(trace.sums(), models[0]);
 }
 
+TEST(CallTrees, TakeOnlyTheAddressSpaceThatTheyUse) {
+    Forest* const first = Forest::plant({.most_paths = 1000});
+    CallPath* const root = first->add_tree()->root.get();
+    const auto used = first->paths();
+    first->clear();
+    Forest* const second = Forest::plant({.most_paths = 1000});
+    EXPECT_EQ(second->add_tree()->root.get(), used.data() + used.size());
+    // A probe that was held up finds nothing to take.
+    EXPECT_EQ(first->add_tree(), nullptr);
+    EXPECT_EQ(root->tree.get(), nullptr);
+    second->clear();
+}
+
 TEST(CallTrees, IgnoreCallsFromAnEarlierTraceOrNone) {
     CallPath* const before_any = enter_probe(method_named("a"));
     CallPath* earlier = nullptr;

@@ -37,6 +37,7 @@ public:
     }
 
     void take_unloaded(std::vector<AddressRange>& ranges) override { native.take_unloaded(ranges); }
+    void forget_definitions() override { native.forget_definitions(); }
 
     Trace trace(const Snapshot& snapshot) {
         Trace result{unwind(snapshot, code, frames)};

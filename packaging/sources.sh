@@ -1,0 +1,26 @@
+# shellcheck shell=bash disable=SC2154 # scripts/package sets the variables
+# The source that the LGPL asks a distributor to offer with the packages: clrscope's, glibc's and elfutils'.
+
+# pack_own_source FILE packs all that building needs.
+pack_own_source() {
+    pack_tar "$1" --transform "s,^,clrscope-$version/," --exclude __pycache__ --exclude bin --exclude obj \
+        CMakeLists.txt CMakePresets.json LICENSE cmake include managed packaging scripts src docs/{alpine,managed-api}.md
+}
+
+# apt keeps its lists of sources in the staging folder, so the system's stay as they are.
+make_sources() {
+    local name=clrscope-$version-sources state=$staging/apt wanted
+    mkdir -p "$staging/$name" "$state/lists/partial"
+    # shellcheck disable=SC2016 # they are apt's variables
+    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
+        sort -u >"$state/sources.list"
+    local apt=(apt-get -qq -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state" -o Dir::Etc::SourceParts=-
+        -o Dir::Etc::SourceList="$state/sources.list" -o APT::Sandbox::User="$(id --user --name)")
+    mapfile -t wanted < <({ source_of libc6-dev "" && source_of libelf1 ""; } | tr ' ' =)
+    (cd "$staging/$name" && "${apt[@]}" update && "${apt[@]}" source --download-only "${wanted[@]}") >&2 ||
+        fail "apt could not download the source of ${wanted[*]}" \
+            "Debian's mirrors keep only current versions: upgrade, and make all packages again."
+    pack_own_source "$staging/$name/clrscope-$version.tar.gz"
+    pack_tar "$staging/$name.tar" --directory "$staging" "$name"
+    publish "$staging/$name.tar"
+}

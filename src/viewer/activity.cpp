@@ -1,0 +1,73 @@
+// GC pauses, JIT time and the live heap, for each bin of the timeline.
+#include "viewer/activity.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace clrscope::viewer {
+namespace {
+
+void add_pauses(const profile::Process& process, const std::string& label, const Bins& bins, Activity& activity) {
+    for (const recording::CollectionRecord& collection : process.collections) {
+        const int64_t start = bins.time_of(process, collection.start_us * 1000);
+        if (!bins.period().holds(start)) continue;
+        activity.paused_ns.resize(bins.timeline().bin_count);
+        bins.spread(start, start + collection.pause_ns, activity.paused_ns);
+        const auto [entry, is_first] = activity.pauses.try_emplace(bins.bin_at(start));
+        Pause& kept = entry->second;
+        if (!is_first) {
+            ++kept.others;
+            kept.others_ns += std::min(collection.pause_ns, kept.collection.pause_ns);
+        }
+        if (is_first || collection.pause_ns > kept.collection.pause_ns)
+            kept = {static_cast<uint64_t>(start), collection, label, kept.others, kept.others_ns};
+    }
+}
+
+void add_compilations(const profile::Process& process, const Bins& bins, Activity& activity) {
+    for (const recording::CompilationRecord& compilation : process.compilations) {
+        const int64_t start = bins.time_of(process, compilation.start_us * 1000);
+        if (!bins.period().holds(start)) continue;
+        activity.compiling_ns.resize(bins.timeline().bin_count);
+        activity.compiled_methods.resize(bins.timeline().bin_count);
+        bins.spread(start, start + compilation.duration_ns, activity.compiling_ns);
+        ++activity.compiled_methods[bins.bin_at(start)];
+    }
+}
+
+void add_live_heap(const profile::Process& process, const Bins& bins, Activity& activity) {
+    if (process.live_heap.empty()) return;
+    activity.live_bytes.resize(bins.timeline().bin_count);
+    const int64_t end = bins.time_of(process, process.duration_ns);
+    if (end < bins.period().from_ns) return;
+    auto next = process.live_heap.begin();
+    uint64_t bytes = 0;
+    for (uint32_t bin = 0, last = bins.bin_at(end); bin <= last; ++bin) {
+        for (; next != process.live_heap.end(); ++next) {
+            const int64_t time = bins.time_of(process, next->time_ns);
+            if (time >= bins.period().to_ns || bins.bin_at(time) > bin) break;
+            bytes = next->bytes;
+        }
+        activity.live_bytes[bin] += bytes;
+    }
+}
+
+}  // namespace
+
+Activity activity_of(const profile::Profile& profile, const Bins& bins) {
+    Activity activity;
+    if (bins.timeline().bin_count == 0) return activity;
+    const bool has_several = std::ranges::count_if(profile.processes, &profile::Process::is_selected) > 1;
+    for (const profile::Process& process : profile.processes) {
+        if (!process.is_selected) continue;
+        const std::string label =
+            has_several ? fmt::format("{} ({})", process.identity.name, process.identity.pid) : "";
+        add_pauses(process, label, bins, activity);
+        add_compilations(process, bins, activity);
+        add_live_heap(process, bins, activity);
+    }
+    return activity;
+}
+
+}  // namespace clrscope::viewer

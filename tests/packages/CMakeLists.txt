@@ -1,0 +1,5 @@
+if(TARGET old_glibc_calls)
+    add_library(old_glibc_probe MODULE old_glibc_probe.cpp)
+    _clrscope_export_only(old_glibc_probe none)
+    _clrscope_link_for_old_glibc(old_glibc_probe)
+endif()

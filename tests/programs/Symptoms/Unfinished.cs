@@ -1,0 +1,59 @@
+// Waits and objects whose end no event tells of.
+using System.Runtime.CompilerServices;
+using Scenarios;
+
+namespace Symptoms;
+
+// Gives up a wait for a lock that is never released, and then sleeps for much longer.
+static class GivingUp
+{
+    public static object Run()
+    {
+        // The program is built for .NET 8, which lacks the type.
+        Type type = Type.GetType("System.Threading.Lock", throwOnError: true)!;
+        object gate = Activator.CreateInstance(type)!;
+        type.GetMethod("Enter", Type.EmptyTypes)!.Invoke(gate, null);
+        var enter = (Func<int, bool>)type.GetMethod("TryEnter", [typeof(int)])!.CreateDelegate(typeof(Func<int, bool>), gate);
+        long waited_ns = 0;
+        var thread = new Thread(() =>
+        {
+            waited_ns = Try(enter);
+            Thread.Sleep(900);
+        });
+        thread.Start();
+        thread.Join();
+        return new { waited_ns };
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static long Try(Func<int, bool> enter)
+    {
+        long start = Clocks.MonotonicNs();
+        return enter(900) ? 0 : Clocks.MonotonicNs() - start;
+    }
+}
+
+#if MONO
+// Keeps objects in a domain that it unloads, and then takes as many weak handles, whose numbers Mono uses again.
+static class UnloadedDomain
+{
+    static readonly List<byte[]> kept = [];
+
+    public static object Run()
+    {
+        AppDomain domain = AppDomain.CreateDomain("plugin");
+        domain.DoCallBack(KeepInPlugin);
+        AppDomain.Unload(domain);
+        WeakReference[] references = [.. Enumerable.Range(0, 5000).Select(_ => new WeakReference(kept))];
+        GC.Collect();
+        Thread.Sleep(300);
+        return references.Count(reference => reference.Target != kept);
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static void KeepInPlugin()
+    {
+        for (int i = 0; i < 40; i++) kept.Add(new byte[1 << 20]);
+    }
+}
+#endif
