@@ -5,19 +5,39 @@ import signal
 import sys
 from collections.abc import Callable
 
-from benchmarks import accuracy, callbacks, footprint, mono, page, scale, slowdown, stacks, tiers, tracing, watch
+from benchmarks import (
+    accuracy,
+    awaits,
+    callbacks,
+    continuous,
+    events,
+    footprint,
+    mono,
+    page,
+    scale,
+    slowdown,
+    stacks,
+    tiers,
+    tracing,
+    waiting,
+    watch,
+)
 from benchmarks.support import machine, results_page
 from benchmarks.support.table import Table
 
 BENCHMARKS: dict[str, Callable[[bool], list[Table]]] = {
     "accuracy": accuracy.run,
     "slowdown": slowdown.run,
+    "continuous": continuous.run,
+    "events": events.run,
+    "waiting": waiting.run,
     "stacks": stacks.run,
     "footprint": footprint.run,
     "tiers": tiers.run,
     "tracing": tracing.run,
     "mono": mono.run,
     "watch": watch.run,
+    "awaits": awaits.run,
     "scale": scale.run,
     "page": page.run,
     "callbacks": callbacks.run,

@@ -34,6 +34,8 @@ class Plan:
     warm_up_seconds: float
     window_seconds: float
     seconds: float
+    # At least, after a profiler has started and after it has stopped.
+    settling_seconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Turn(Generic[Window]):
 def run(quick: bool) -> list[Table]:
     # A window holds a whole number of the 200 ms between the agent's writes, so that it pays for its share.
     busy = _throughput(Plan(SETUPS, 0.2, 0.2, 0) if quick else Plan(ROUND, 3, 0.4, 270))
-    served = _kestrel(Plan(SETUPS, 0.2, 0.2, 0) if quick else Plan(SETUPS, 12, 0.6, 70))
+    served = kestrel_slowdowns(Plan(SETUPS, 0.2, 0.2, 0) if quick else Plan(SETUPS, 12, 0.6, 70))
 
     peer = Estimate.of(busy[DOTNET_TRACE])
     limits: dict[Profiler | None, dict[str, Estimate]] = {
@@ -55,10 +57,10 @@ def run(quick: bool) -> list[Table]:
         CLRSCOPE_SLOW: {"≤ 1%": Estimate(0.01, 0)},
     }
     header = ["profiler", "slowdown", "windows"]
-    rows = [[*_row(setup, busy), _verdicts(Estimate.of(busy[setup]), limits.get(setup, {}))] for setup in SETUPS]
+    rows = [[*slowdown_row(setup, busy), verdicts(Estimate.of(busy[setup]), limits.get(setup, {}))] for setup in SETUPS]
     return [
         Table("`throughput`, with 2 busy threads 60 frames deep and 200 idle ones:", [*header, "target"], rows),
-        Table(f"Kestrel, with {CONNECTIONS} connections:", header, [_row(setup, served) for setup in SETUPS]),
+        Table(f"Kestrel, with {CONNECTIONS} connections:", header, [slowdown_row(setup, served) for setup in SETUPS]),
     ]
 
 
@@ -82,7 +84,7 @@ def _throughput(plan: Plan) -> Slowdowns:
     return _slowdowns(turns, work_in)
 
 
-def _kestrel(plan: Plan) -> Slowdowns:
+def kestrel_slowdowns(plan: Plan, path: str = "/quote/1") -> Slowdowns:
     def requests_per_second() -> float:
         start, before = time.monotonic(), load.requests()
         time.sleep(plan.window_seconds)
@@ -90,7 +92,7 @@ def _kestrel(plan: Plan) -> Slowdowns:
 
     with PerfMapWorkspace() as workspace:
         service = PERF.start_target(workspace, NEWEST.service())
-        load = Load(workspace, service, at_most_seconds=plan.seconds + 120)
+        load = Load(workspace, service, at_most_seconds=plan.seconds + 120, path=path)
         while load.requests() < 100 * CONNECTIONS:
             time.sleep(QUIET_SECONDS)
         turns = _interleave(workspace, service.pid, plan, requests_per_second)
@@ -108,11 +110,11 @@ def _interleave(workspace: Workspace, pid: int, plan: Plan, observe: Callable[[]
     while time.monotonic() < deadline or len(turns) < 2 * len(plan.order):
         for profiler in shuffler.sample(plan.order, len(plan.order)):
             attachment = profiler.attach(workspace, pid) if profiler else None
-            time.sleep((profiler or CLRSCOPE).settling_seconds)
+            time.sleep(max((profiler or CLRSCOPE).settling_seconds, plan.settling_seconds))
             during = observe()
             if attachment:
                 attachment.stop().unlink()
-            time.sleep(QUIET_SECONDS)
+            time.sleep(max(QUIET_SECONDS, plan.settling_seconds))
             after = observe()
             turns.append(Turn(profiler, before, during, after))
             before = after
@@ -126,14 +128,14 @@ def _slowdowns(turns: list[Turn[Window]], speed: Callable[[Window], float]) -> S
     return slowdowns
 
 
-def _row(profiler: Profiler | None, slowdowns: Slowdowns) -> list[str]:
+def slowdown_row(profiler: Profiler | None, slowdowns: Slowdowns) -> list[str]:
     values = slowdowns[profiler]
     return [profiler.name if profiler else "none (the noise floor)", str(Estimate.of(values)), str(len(values))]
 
 
-def _verdicts(slowdown: Estimate, limits: dict[str, Estimate]) -> str:
-    verdicts = []
+def verdicts(slowdown: Estimate, limits: dict[str, Estimate]) -> str:
+    texts = []
     for text, limit in limits.items():
         is_close = abs(slowdown.mean - limit.mean) < math.hypot(slowdown.margin, limit.margin)
-        verdicts.append(judged(text, slowdown.mean <= limit.mean) + (", within the noise" if is_close else ""))
-    return "; ".join(verdicts)
+        texts.append(judged(text, slowdown.mean <= limit.mean) + (", within the noise" if is_close else ""))
+    return "; ".join(texts)

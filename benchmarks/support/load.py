@@ -5,7 +5,7 @@ import signal
 import time
 from pathlib import Path
 
-from testbed.process import Process
+from testbed.process import Argument, Process
 from testbed.programs import NEWEST
 from testbed.service import url_of
 from testbed.workspace import Workspace
@@ -14,9 +14,17 @@ CONNECTIONS = 16
 
 
 class Load:
-    def __init__(self, workspace: Workspace, service: Process, at_most_seconds: float) -> None:
-        limits = ("--duration", round(at_most_seconds), "--timeout", 30)
-        url = f"{url_of(service)}/quote/1"
+    """Each connection pauses for `pause_ms` between its requests."""
+
+    def __init__(
+        self, workspace: Workspace, service: Process, at_most_seconds: float, path: str = "/quote/1", pause_ms: int = 0
+    ) -> None:
+        limits: tuple[Argument, ...] = ("--duration", round(at_most_seconds), "--timeout", 30)
+        if pause_ms:
+            script = workspace.new_path(".lua")
+            script.write_text(f"function delay() return {pause_ms} end")
+            limits += ("--script", script)
+        url = url_of(service) + path
         self._wrk = workspace.start("wrk", "--threads", 1, "--connections", CONNECTIONS, *limits, url)
 
     def requests(self) -> int:

@@ -79,6 +79,9 @@ class DotnetTrace(Profiler):
     # It is a .NET program itself, and is still compiling its own code.
     settling_seconds = 0.6
 
+    def __init__(self, *options: Argument) -> None:
+        self.options = options
+
     def attach(self, workspace: Workspace, pid: int) -> Attachment:
         def event_pipe_threads() -> int:
             return procfs.thread_names(pid).count(".NET EventPipe")
@@ -115,7 +118,7 @@ class DotnetTrace(Profiler):
 
     def _collect(self, workspace: Workspace, *target: Argument) -> tuple[Process, Path]:
         file = workspace.new_path(".nettrace")
-        options = ("--profile", "dotnet-sampled-thread-time", "-o", file)
+        options = ("--profile", "dotnet-sampled-thread-time", *self.options, "-o", file)
         return workspace.start(dotnet_trace_path(), "collect", *options, *target), file
 
 
