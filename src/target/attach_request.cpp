@@ -56,7 +56,7 @@ bool is_starting(Pid pid) { return is_running(pid) && age_of(pid) < start_up_tim
 Expected<> wait_for_runtime(Pid pid, const Invocation& invocation) {
     for (;; std::this_thread::sleep_for(10ms)) {
         const bool is_young = is_starting(pid);
-        if (connect_to_diagnostics(pid)) return {};
+        if (has_diagnostics_socket(pid)) return {};
         const auto runtime = runtime_of(pid);
         if (runtime == RuntimeKind::framework) return {};
         if (runtime == RuntimeKind::coreclr && !explain_switched_off(pid, invocation) &&

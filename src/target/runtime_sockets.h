@@ -7,6 +7,8 @@ namespace clrscope::target {
 
 // At the socket where the runtime listens. There is none if the process has no such socket.
 Descriptor connect_to_diagnostics(Pid pid);
+// For a caller who has no request yet.
+bool has_diagnostics_socket(Pid pid);
 
 // No other tool listens at that port of the process, and this one could.
 bool is_port_free(Pid pid, const DiagnosticPort& port);

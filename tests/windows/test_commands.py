@@ -105,6 +105,16 @@ def test_a_killed_tool_leaves_the_program_to_the_next(workspace):
     program.finish(target)
 
 
+@pytest.mark.parametrize("command", [["record"], ["run", "--profiler", JIT_LOG]], ids=["record", "run"])
+def test_no_call_comes_before_the_runtime_listens_again(workspace, command):
+    server = workspace.start(NATIVE_TESTS / "slow-runtime.exe")
+    server.wait_for_line("ready")
+    workspace.note_ready(server)
+    workspace.clrscope("ps").succeed()
+    assert_error(workspace.clrscope(*command, "-p", server.pid), "E_FAIL")
+    assert set(server.stdout.split()) == {"ready", "request"}
+
+
 @pytest.mark.parametrize("trace", [trace_by_launch, trace_by_attach], ids=["launch", "attach"])
 def test_calls_are_counted_exactly(workspace, runtime, trace):
     assert_counts_equal(trace(workspace, runtime.traced("Shapes"), "--small"), "Traced.Shapes.")

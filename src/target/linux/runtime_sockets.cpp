@@ -79,6 +79,8 @@ Descriptor connect_to_diagnostics(Pid pid) {
     return bound ? connect_in(pid, root, absolute_in(pid, root, *bound)) : Descriptor();
 }
 
+bool has_diagnostics_socket(Pid pid) { return static_cast<bool>(connect_to_diagnostics(pid)); }
+
 bool is_port_free(Pid pid, const DiagnosticPort& port) {
     return free_place_of(pid, ProcessRoot(pid), port).has_value();
 }

@@ -6,6 +6,7 @@
 #include "base/windows/handle.h"
 #include "base/windows/security.h"
 #include "base/windows/wide.h"
+#include "target/runtime_sockets.h"
 #include "target/windows/framework_attach.h"
 // It needs windows.h first.
 #include <psapi.h>
@@ -14,14 +15,6 @@ namespace clrscope::target {
 namespace {
 
 constexpr DWORD to_read_memory = PROCESS_QUERY_INFORMATION | PROCESS_VM_READ;
-
-std::string diagnostics_pipe_of(Pid pid) { return "dotnet-diagnostic-" + std::to_string(pid); }
-
-// To open it would take the runtime's one waiting end.
-bool has_diagnostics_pipe(Pid pid) {
-    return WaitNamedPipeW(wide_of(R"(\\.\pipe\)" + diagnostics_pipe_of(pid)).c_str(), 1) ||
-           GetLastError() == ERROR_SEM_TIMEOUT;
-}
 
 class Modules {
 public:
@@ -54,7 +47,7 @@ private:
 
 // The pipe gives away a single-file app, which has no coreclr.dll, and another user's.
 std::optional<RuntimeKind> runtime_of(Pid pid) {
-    if (has_diagnostics_pipe(pid)) return RuntimeKind::coreclr;
+    if (has_diagnostics_socket(pid)) return RuntimeKind::coreclr;
     const Modules modules(pid);
     if (modules.find(L"coreclr.dll")) return RuntimeKind::coreclr;
     if (modules.find(L"clr.dll") || modules.find(L"mscorwks.dll")) return RuntimeKind::framework;
