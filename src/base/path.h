@@ -10,4 +10,7 @@ namespace clrscope {
 std::filesystem::path path_of(std::string_view text);
 std::string path_text(const std::filesystem::path& path);
 
+// As a word of a command, where it must not pass for an option.
+inline std::string as_operand(const std::string& path) { return path.starts_with('-') ? "./" + path : path; }
+
 }  // namespace clrscope

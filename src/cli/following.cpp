@@ -33,7 +33,8 @@ public:
 
     Expected<> run(const std::function<Visit(Pid, const channel::Settings&)>& record) {
         for (Deadline since = steady_clock::now(); steady_clock::now() < end_;) {
-            const auto pid = target::find_process(name_);
+            const std::vector<Pid> found = target::processes_called(name_);
+            const auto pid = target::only_process(found, name_);
             const Visit visit = pid ? record(*pid, remaining_settings()) : Visit{fail(pid.error())};
             has_recorded_ |= visit.has_recorded;
             if (visit.has_recorded) {
@@ -42,7 +43,7 @@ public:
             }
             last_trouble_ = visit.outcome ? std::nullopt : std::optional(visit.outcome.error());
             if (visit.was_interrupted || steady_clock::now() >= end_) break;
-            const bool is_absent = !pid && pid.error().cause.starts_with("no such process");
+            const bool is_absent = found.empty();
             if (is_absent) tell_absence();
             if (is_absent || visit.outcome) troubled_since_.reset();
             if (!is_absent && !visit.outcome && !bear(visit)) return visit.outcome;

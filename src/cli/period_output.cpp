@@ -70,7 +70,7 @@ void PeriodOutput::keep(const periods::Period& period) {
 
 Expected<> PeriodOutput::conclude() {
     const Terminal terminal = Terminal::of_messages();
-    const std::string folder = shell_quoted(plan_.folder.starts_with('-') ? "./" + plan_.folder : plan_.folder);
+    const std::string folder = shell_quoted(as_operand(plan_.folder));
     const std::string of_all = kept_ == seen_ ? "" : count_text(kept_) + " of ";
     if (keeps_files_ && kept_ != 0) {
         tell_news(fmt::format("Wrote {}{} to {}.", of_all, count_text(seen_, "period"), folder));

@@ -2,6 +2,7 @@
 #include "cli/summary.h"
 
 #include "analysis/own_code.h"
+#include "base/path.h"
 #include "cli/report_text.h"
 #include "cli/unnamed_code.h"
 
@@ -29,7 +30,7 @@ Expected<> print_summary(const std::string& recording) {
     if (!report) return fail(report.error());
 
     const Terminal terminal = Terminal::of_messages();
-    const std::string file = shell_quoted(recording.starts_with('-') ? "./" + recording : recording);
+    const std::string file = shell_quoted(as_operand(recording));
     const std::string metric = selection->metric == selection->profile.metrics().front()
                                    ? ""
                                    : " --by " + std::string(name_of(selection->metric));

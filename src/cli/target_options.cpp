@@ -28,6 +28,8 @@ Expected<> TargetOptions::check(const Arguments& command, const target::Invocati
                       "Give -p PID, -n NAME or -- COMMAND. `clrscope ps` lists running programs.");
 }
 
-Expected<Pid> TargetOptions::running_process() const { return pid != 0 ? pid : target::find_process(name); }
+Expected<Pid> TargetOptions::running_process() const {
+    return pid != 0 ? pid : target::only_process(target::processes_called(name), name);
+}
 
 }  // namespace clrscope::cli

@@ -11,6 +11,7 @@
 #include "profile/from_recording.h"
 #include "profile/join_periods.h"
 #include "profile/shared_definitions.h"
+#include "recording/reader.h"
 
 namespace clrscope::formats {
 namespace {
@@ -25,14 +26,11 @@ Expected<> add_file(profile::Profile& profile, const std::string& path, const In
 
     auto file = InputFile::open(path, on_read);
     if (!file) return fail(file.error());
-    constexpr std::string_view magic = "CLRSCOPE";
     std::array<uint8_t, 4096> header{};
     const auto count = file->read(header);
     if (!count) return fail(count.error());
     const std::string_view start = text_of(Bytes(header).first(*count));
-    // The version after the magic has zero bytes, which text has not.
-    const bool has_magic =
-        start.starts_with(magic) && start.substr(0, magic.size() + 4).find('\0') != std::string_view::npos;
+    const bool has_magic = recording::starts_as_recording(start);
     if (has_magic && is_pipe) {
         return fail("cannot read the recording in " + path + ": it is a pipe", "Save it to a file, and give that.");
     }

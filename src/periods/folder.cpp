@@ -10,6 +10,7 @@
 #include "base/process.h"
 #include "base/system_file.h"
 #include "channel/settings.h"
+#include "recording/reader.h"
 #include "recording/writer.h"
 
 namespace clrscope::periods {
@@ -42,10 +43,10 @@ bool is_unfinished_name(std::string_view name) {
            is_period_name(name.substr(1, name.size() - unfinished_ending.size() - 1));
 }
 
-bool starts_as_recording(const fs::path& path) {
-    std::array<uint8_t, 8> magic{};
-    const auto count = InputFile::open(path_text(path)).and_then([&](InputFile&& file) { return file.read(magic); });
-    return count && text_of(magic) == "CLRSCOPE";
+bool is_recording(const fs::path& path) {
+    std::array<uint8_t, 16> start{};
+    const auto count = InputFile::open(path_text(path)).and_then([&](InputFile&& file) { return file.read(start); });
+    return count && recording::starts_as_recording(text_of(Bytes(start).first(*count)));
 }
 
 Expected<uint64_t> write_parts(const std::string& path, const Period& period) {
@@ -141,7 +142,7 @@ void Folder::take_stock() {
         if (is_unfinished_name(name) &&
             fs::file_time_type::clock::now() - entry->last_write_time(ignored) > age_of_a_leftover)
             fs::remove(entry->path(), ignored);
-        if (!is_period_name(name) || !starts_as_recording(entry->path())) continue;
+        if (!is_period_name(name) || !is_recording(entry->path())) continue;
         if (const uint64_t bytes = entry->file_size(ignored); !ignored) files.push_back({std::move(name), bytes});
     }
     bytes_ = 0;

@@ -4,9 +4,6 @@
 namespace clrscope::periods {
 namespace {
 
-// One busy agent must not keep the tool from the others, or from Ctrl-C.
-constexpr size_t most_bytes_in_a_turn = size_t{4} << 20;
-
 Deadline steady_now() { return std::chrono::steady_clock::now(); }
 
 }  // namespace

@@ -57,6 +57,13 @@ private:
 
 }  // namespace
 
+bool starts_as_recording(std::string_view start) {
+    constexpr auto magic = FileHeader{}.magic;
+    // The version after the magic has zero bytes, which text has not.
+    return start.starts_with(std::string_view(magic.data(), magic.size())) &&
+           start.substr(0, sizeof(FileHeader)).find('\0') != std::string_view::npos;
+}
+
 Expected<ReadOutcome> read_recording(const std::string& path, const RecordHandler& on_record,
                                      InputFile::OnRead on_read) {
     auto file = InputFile::open(path, std::move(on_read));

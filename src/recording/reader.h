@@ -22,6 +22,9 @@ struct ReadOutcome {
 // `process` tells apart the processes of this file. RecordDecoder states what holds for the records of each.
 using RecordHandler = std::function<void(uint32_t process, const Record& record)>;
 
+// By its first 12 bytes, or all that it has.
+bool starts_as_recording(std::string_view start);
+
 // Fails if the file cannot be read, is not a recording, or is of a newer format.
 Expected<ReadOutcome> read_recording(const std::string& path, const RecordHandler& on_record,
                                      InputFile::OnRead on_read = {});

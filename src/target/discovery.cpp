@@ -70,18 +70,23 @@ std::vector<DotnetProcess> dotnet_processes() {
     return processes;
 }
 
-Expected<Pid> find_process(const std::string& name) {
+std::vector<Pid> processes_called(const std::string& name) {
     std::vector<DotnetProcess> matches = dotnet_processes();
     std::erase_if(matches, [&](const DotnetProcess& process) { return !is_called(process, name); });
     const auto is_blocked = [](const DotnetProcess& process) { return process.obstacle.has_value(); };
     if (!std::ranges::all_of(matches, is_blocked)) std::erase_if(matches, is_blocked);
+    std::vector<Pid> found(matches.size());
+    std::ranges::transform(matches, found.begin(), &DotnetProcess::pid);
+    return found;
+}
 
-    if (matches.size() == 1) return matches[0].pid;
-    if (matches.empty()) {
+Expected<Pid> only_process(const std::vector<Pid>& found, const std::string& name) {
+    if (found.size() == 1) return found[0];
+    if (found.empty()) {
         return fail("no such process: no running .NET program is called '" + name + "'", "List them with: clrscope ps");
     }
     std::string ids;
-    for (const DotnetProcess& match : matches) ids += (ids.empty() ? "" : ", ") + std::to_string(match.pid);
+    for (const Pid pid : found) ids += (ids.empty() ? "" : ", ") + std::to_string(pid);
     return fail("several .NET processes are called '" + name + "': " + ids,
                 "Choose one with -p. `clrscope ps` shows their command lines.");
 }

@@ -26,8 +26,10 @@ struct DotnetProcess {
 
 std::vector<DotnetProcess> dotnet_processes();
 
-// The one process whose entry assembly or executable is called `name`.
-Expected<Pid> find_process(const std::string& name);
+// Those whose entry assembly or executable is called `name`. One that cannot be attached to counts only if none can.
+std::vector<Pid> processes_called(const std::string& name);
+// Fails unless there is exactly one.
+Expected<Pid> only_process(const std::vector<Pid>& found, const std::string& name);
 
 // The words of a command up to its target, such as "clrscope record", with which a cure spells what to run instead.
 using Invocation = std::string;

@@ -4,9 +4,6 @@
 namespace clrscope::target {
 namespace {
 
-// One busy agent must not keep the tool from the others, or from Ctrl-C.
-constexpr size_t most_bytes_at_once = size_t{4} << 20;
-
 uint64_t count_of(const recording::SampleRecord& sample) {
     uint64_t count = 1;
     for (const auto& [what, amount] : sample.values) {
@@ -42,7 +39,7 @@ Recorder::Recorder(channel::Channel channel, recording::Writer* writer, uint32_t
     if (files_.is_foreign()) symbols_ = std::make_shared<symbols::SymbolFiles>(files_);
 }
 
-bool Recorder::is_due() const { return encoder_.bytes().size() >= most_bytes_at_once; }
+bool Recorder::is_due() const { return encoder_.bytes().size() >= most_bytes_in_a_turn; }
 
 Expected<> Recorder::take(Bytes records) {
     auto decoded = decoder_.decode(records, [this](const recording::Record& record) { keep(record); });

@@ -29,6 +29,9 @@ public:
     Expected<> write() override;
 
 protected:
+    // One busy agent must not keep the tool from the others, or from Ctrl-C.
+    static constexpr size_t most_bytes_in_a_turn = size_t{4} << 20;
+
     // One that overrides `pass_on` and `write` needs no writer.
     Recorder(channel::Channel channel, recording::Writer* writer, uint32_t number,
              std::shared_ptr<symbols::SymbolFiles> own_symbols, Listener listener);

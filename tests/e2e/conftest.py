@@ -7,7 +7,6 @@ import pwd
 import pytest
 
 from testbed import layout
-from testbed.fixtures import workspace  # noqa: F401
 from testbed.programs import MONO, RUNTIMES
 from testbed.recording import record_by_attach, record_by_launch
 from testbed.tracing import trace_by_attach, trace_by_launch
@@ -29,13 +28,6 @@ def any_runtime(request):
 @pytest.fixture(scope="session", params=[record_by_launch, record_by_attach], ids=["launch", "attach"])
 def record(request):
     return request.param
-
-
-@pytest.fixture(scope="session")
-def shared_workspace():
-    """For recordings that several tests read."""
-    with Workspace() as opened:
-        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -5,18 +5,10 @@ import subprocess
 import pytest
 
 from testbed import layout
-from testbed.fixtures import workspace  # noqa: F401
-from testbed.workspace import Workspace
 
 pytest.register_assert_rewrite("checks", "made", "trace_checks")
 
 from made import VERSION  # noqa: E402
-
-
-@pytest.fixture(scope="session")
-def shared_workspace():
-    with Workspace() as opened:
-        yield opened
 
 
 @pytest.fixture(scope="session")

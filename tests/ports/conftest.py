@@ -2,7 +2,6 @@
 
 import pytest
 
-from testbed.fixtures import workspace  # noqa: F401
 
 pytest.register_assert_rewrite("checks", "error_checks", "event_checks", "stack_checks", "trace_checks")
 

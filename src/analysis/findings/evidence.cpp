@@ -7,6 +7,7 @@
 
 #include "analysis/own_code.h"
 #include "analysis/quantities.h"
+#include "base/path.h"
 
 namespace clrscope::analysis {
 
@@ -74,8 +75,7 @@ Finding Evidence::at(const Site& site, profile::Metric metric, Finding finding) 
 
     std::vector<std::string>& words = finding.command = {"clrscope", "report"};
     // Another file may lack the metric.
-    const std::string& path = profile.sources[process.source].path;
-    words.insert(words.end(), {path.starts_with('-') ? "./" + path : path, "--by", std::string(name_of(metric))});
+    words.insert(words.end(), {as_operand(profile.sources[process.source].path), "--by", std::string(name_of(metric))});
     if (std::ranges::count(profile.processes, process.source, &profile::Process::source) > 1)
         words.insert(words.end(), {"--process", std::to_string(process.identity.pid)});
     // Times count from the start of the earliest file.

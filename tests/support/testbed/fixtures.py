@@ -1,4 +1,4 @@
-"""Fixtures that the conftest.py of several suites import."""
+"""Fixtures that several suites use."""
 
 from collections.abc import Iterator
 
@@ -11,3 +11,10 @@ from testbed.workspace import Workspace
 def workspace() -> Iterator[Workspace]:
     with Workspace() as workspace:
         yield workspace
+
+
+@pytest.fixture(scope="session")
+def shared_workspace() -> Iterator[Workspace]:
+    """For what several tests read."""
+    with Workspace() as opened:
+        yield opened

@@ -59,11 +59,11 @@ def agent_cpu_ns(pid: int) -> int:
 
 
 def peak_resident_bytes(pid: int) -> int:
-    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) << 10
+    return _bytes_in_status(pid, "VmHWM")
 
 
 def anonymous_bytes(pid: int) -> int:
-    return 1024 * int(Path(f"/proc/{pid}/status").read_text().partition("RssAnon:")[2].split()[0])
+    return _bytes_in_status(pid, "RssAnon")
 
 
 def is_alive(pid: int) -> bool:
@@ -94,3 +94,7 @@ def perf_events_allowed(privileged: bool) -> bool:
 
 def _status_after_name(pid: int) -> list[str]:
     return Path(f"/proc/{pid}/stat").read_text(errors="replace").rpartition(")")[2].split()
+
+
+def _bytes_in_status(pid: int, field: str) -> int:
+    return int(Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]) << 10

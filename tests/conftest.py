@@ -1,0 +1,3 @@
+"""What every suite of pytest shares."""
+
+pytest_plugins = ["testbed.fixtures"]
