@@ -2,7 +2,6 @@
 
 import pytest
 
-
 pytest.register_assert_rewrite("checks", "error_checks", "event_checks", "stack_checks", "trace_checks")
 
 

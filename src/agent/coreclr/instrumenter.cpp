@@ -126,14 +126,11 @@ Expected<> Instrumenter::start(std::shared_ptr<Selection> selection, const std::
     }
     const std::unique_ptr<InliningGate, void (*)(InliningGate*)> opens_at_the_end(
         &inlining_, [](InliningGate* gate) { gate->open(); });
-    if ((selection || awaits_.is_wanted()) && could_deadlock_with_inlining()) {
+    if (selection && could_deadlock_with_inlining()) {
         lock.unlock();  // a compilation can load a module
         const bool is_clear = listen_for(EventMask::monitor_jit_compilation) && inlining_.close(longest_compilation);
         lock.lock();
-        if (!is_clear) {
-            awaits_.note_problem(jit_stays_busy);
-            return fail(jit_stays_busy, "Try again, or run the program on .NET 9 or later.");
-        }
+        if (!is_clear) return fail(jit_stays_busy, "Try again, or run the program on .NET 9 or later.");
     }
     // The runtime refuses these after an attach.
     can_edit_at_first_jit_ = selection && listen_for(RewritingProfiler::first_jit_events);

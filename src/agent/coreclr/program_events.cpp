@@ -175,17 +175,19 @@ void ProgramEvents::on_allocation_tick(PayloadReader payload) {
     next_field<uint32_t>(payload);
     const auto object = next_field<ObjectId>(payload);
     const auto size = next_field<uint64_t>(payload);
-    const bool was_sure_to_tick = size >= bytes_between_ticks;
-    note_allocation(heap, object, {type, size, was_sure_to_tick ? bytes : even_share_of(bytes)});
+    note_allocation(heap, object, {type, size, bytes_for_tick(heap, size, bytes)});
 }
 
-// A larger object overshoots the mark by more. Its size has already raised its chance, so the next ticks share that.
-uint64_t ProgramEvents::even_share_of(uint64_t bytes) {
+// An object that was sure to tick stands for itself. Of the others, a larger one overshoots the mark by more. Its size
+// has already raised its chance, so the next ticks of its heap share that.
+uint64_t ProgramEvents::bytes_for_tick(uint32_t heap, uint64_t size, uint64_t bytes_since_last) {
     constexpr int64_t ticks_that_share = 16;
-    const int64_t overshoot = static_cast<int64_t>(bytes) - bytes_between_ticks;
-    const int64_t share = (unshared_bytes_ += overshoot) / ticks_that_share;
-    unshared_bytes_ -= share;
-    return std::max<int64_t>(bytes_between_ticks + share, 0);
+    std::atomic<int64_t>& unshared_bytes = unshared_bytes_[heap % unshared_bytes_.size()];
+    const auto own_bytes = std::max(static_cast<int64_t>(size), bytes_between_ticks);
+    const int64_t unshared = unshared_bytes += static_cast<int64_t>(bytes_since_last) - own_bytes;
+    if (size >= bytes_between_ticks) return size;
+    unshared_bytes -= unshared / ticks_that_share;
+    return std::max<int64_t>(own_bytes + unshared / ticks_that_share, 0);
 }
 
 // Every byte has the same chance, so an object stands for its size over the chance that any of its bytes was drawn.

@@ -1,6 +1,7 @@
 // What CoreCLR tells of allocations, exceptions, locks, collections and compilations.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <optional>
@@ -49,7 +50,7 @@ private:
     Status start_session();
     bool is_of_the_runtime(EventPipeProviderId provider);
     void on_allocation_tick(PayloadReader payload);
-    uint64_t even_share_of(uint64_t bytes);
+    uint64_t bytes_for_tick(uint32_t heap, uint64_t size, uint64_t bytes_since_last);
     void on_allocation_sample(PayloadReader payload);
     void note_allocation(uint32_t heap, ObjectId object, SampledObject sample);
     void on_collection_start(PayloadReader payload);
@@ -66,7 +67,7 @@ private:
     const bool samples_at_random_;
     EventPipeSessionId session_{};
     std::atomic<EventPipeProviderId> provider_{};
-    std::atomic<int64_t> unshared_bytes_ = 0;
+    std::array<std::atomic<int64_t>, 3> unshared_bytes_{};  // of the heaps for small, large and pinned objects
 
     // Only the collector's threads, which take turns, and the destruction of handles meet here.
     std::mutex collector_mutex_;

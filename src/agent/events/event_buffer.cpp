@@ -34,7 +34,14 @@ struct EventThread {
     StackBounds stack;
     uint64_t random = 0;
     uint32_t open_compilations = 0;
+    // What each had taken when the next began inside it. One that fails on CoreCLR never ends, and so is never written.
+    std::array<uint64_t, 8> compiled_ns{};
     uint64_t compiling_since_ns = 0;
+
+    uint64_t& innermost_compiled_ns() { return compiled_ns[open_compilations % compiled_ns.size()]; }
+    void account_for_compiling(uint64_t now_ns) {
+        innermost_compiled_ns() += now_ns - std::exchange(compiling_since_ns, now_ns);
+    }
 };
 
 EventThread& event_thread() {
@@ -104,16 +111,19 @@ void EventBuffer::begin_compilation() {
     EventThread& thread = event_thread();
     // An earlier recording may have seen one begin, and not end.
     if (thread.compiling_since_ns < made_at_ns_) thread.open_compilations = 0;
-    if (thread.open_compilations++ == 0) thread.compiling_since_ns = monotonic_ns();
+    thread.account_for_compiling(monotonic_ns());
+    ++thread.open_compilations;
+    thread.innermost_compiled_ns() = 0;
 }
 
 void EventBuffer::end_compilation() {
     EventThread& thread = event_thread();
     if (thread.open_compilations == 0 || thread.compiling_since_ns < made_at_ns_) return;
-    --thread.open_compilations;
     const uint64_t now_ns = monotonic_ns();
-    const uint64_t since_ns = std::exchange(thread.compiling_since_ns, now_ns);
-    add({.kind = EventKind::compilation, .time_ns = since_ns, .amount = now_ns - since_ns});
+    thread.account_for_compiling(now_ns);
+    const uint64_t taken_ns = std::exchange(thread.innermost_compiled_ns(), 0);
+    --thread.open_compilations;
+    add({.kind = EventKind::compilation, .time_ns = now_ns - taken_ns, .amount = taken_ns});
 }
 
 void EventBuffer::note_pause(const Collection& collection, uint64_t from_ns, uint64_t until_ns) {

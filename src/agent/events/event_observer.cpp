@@ -129,6 +129,7 @@ private:
 
     void write(const RawEvent& event) {
         if (event.kind == EventKind::wait_ended) return end_wait(event);
+        if (event.kind == EventKind::wait_began) waits_.erase(event.os_thread);  // one that was given up
         if (event.kind == EventKind::collection) {
             if (live_) live_->note_collection(event.collection, event.time_ns);
             return;
@@ -238,8 +239,13 @@ private:
     void review() {
         reviewed_at_ns_ = taken_at_ns_;
         // The end of one that seems over may be on its way.
-        std::erase_if(waits_, [](const auto& entry) { return entry.second.seems_over; });
+        const bool is_full = waits_.size() > most_remembered;
+        std::erase_if(waits_, [&](const auto& entry) {
+            return entry.second.seems_over || (is_full && !entry.second.callers.are_known());
+        });
         for (auto& [os_thread, wait] : waits_) {
+            // One that has borrowed its stack is written when it ends.
+            if (!wait.callers.are_known()) continue;
             wait.seems_over = !wait.callers.still_stand(parts_.memory);
             if (!wait.seems_over) write_wait(wait, taken_at_ns_);
         }

@@ -41,7 +41,7 @@ void LiveObjects::look_at_untested() {
         const bool is_alive = handles_.is_alive(object.handle);
         if (is_alive && object.born_at_ns >= (object.is_born_old ? fully_collected_at_ns_ : collected_at_ns_))
             return false;
-        for (Survival* survival : {&by_stack_[object.stack], &by_type_[object.type]}) {
+        for (Survival* survival : {&by_stack_[object.stack].like(object), &by_type_[object.type].like(object)}) {
             survival->tested_bytes += object.bytes;
             survival->surviving_bytes += is_alive ? object.bytes : 0;
         }
@@ -102,8 +102,8 @@ uint64_t LiveObjects::finish(Time now) {
     look(now);
     uint64_t unproven_bytes = 0;
     for (FollowedObject& object : untested_) {
-        const Survival like =
-            by_stack_[object.stack].tested_bytes != 0 ? by_stack_[object.stack] : by_type_[object.type];
+        Survival like = by_stack_[object.stack].like(object);
+        if (like.tested_bytes == 0) like = by_type_[object.type].like(object);
         if (like.tested_bytes == 0) {
             unproven_bytes += object.bytes;
         } else {

@@ -45,7 +45,13 @@ private:
         uint64_t tested_bytes = 0;
         uint64_t surviving_bytes = 0;
     };
-    using Survivals = std::unordered_map<recording::Id, Survival>;
+    // Objects that are born old say nothing of the others' fate, nor these of theirs.
+    struct SurvivalByBirth {
+        Survival young, old;
+
+        Survival& like(const FollowedObject& object) { return object.is_born_old ? old : young; }
+    };
+    using Survivals = std::unordered_map<recording::Id, SurvivalByBirth>;
 
     void look_at_untested();
     void look_at_survivors(recording::Time now);

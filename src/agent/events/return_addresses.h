@@ -21,9 +21,10 @@ public:
         }
     }
 
-    // False too if none was found.
+    bool are_known() const { return !words_.empty(); }
+
+    // They must be known.
     bool still_stand(const OwnMemory& memory) const {
-        if (words_.empty()) return false;
         std::vector<Address> now(words_.back().first + 1);
         return memory.read(start_, {reinterpret_cast<uint8_t*>(now.data()), now.size() * sizeof(Address)}) &&
                std::ranges::all_of(words_, [&](const auto& word) { return now[word.first] == word.second; });

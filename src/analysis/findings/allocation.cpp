@@ -41,11 +41,18 @@ bool is_mostly_induced(const CollectorWork& work) {
 Finding blame_calls_to_collect(const Evidence& evidence, Finding finding) {
     constexpr std::string_view collect = "System.GC.*Collect*";
     const std::vector<bool> collects = evidence.stacks_inside({&collect, 1});
-    const std::vector<Site> callers = methods_of(
-        evidence.sites(Metric::cpu, [&](size_t sample) { return collects[evidence.profile.samples()[sample].stack]; }));
+    const auto is_collecting = [&](size_t sample) { return collects[evidence.profile.samples()[sample].stack]; };
     finding.text += " The program asks for most of that with GC.Collect";
-    finding.text += callers.empty() ? "." : ", in " + site_text(callers[0]) + ".";
-    return callers.empty() ? evidence.for_lack_of("wall", {}, finding) : evidence.at(callers[0], Metric::cpu, finding);
+    // With server GC the caller only waits.
+    for (const Metric metric : {Metric::cpu, Metric::wall}) {
+        const std::vector<Site> callers = methods_of(evidence.sites(metric, is_collecting));
+        if (callers.empty()) continue;
+        finding.text += ", in " + site_text(callers[0]) + ".";
+        return evidence.at(callers[0], metric, finding);
+    }
+    finding.text += ".";
+    return evidence.has(Metric::wall) ? evidence.at({}, Metric::wall, finding)
+                                      : evidence.for_lack_of("wall", {}, finding);
 }
 
 }  // namespace

@@ -29,6 +29,12 @@ def test_allocated_bytes_match_for_small_and_large_objects(run):
     assert stacks.share_rooted() > 0.99
 
 
+def test_objects_just_under_the_step_of_net8_keep_their_bytes(workspace):
+    run = record_by_attach(workspace, RUNTIMES[0].symptom("AroundTheStep", shuffled=1), "-e", "alloc")
+    truth = run.truth["result"]
+    assert by_site(run.recording.stacks(by="alloc"), "Allocating", truth) == pytest.approx(truth, rel=0.1)
+
+
 def test_the_heap_has_what_was_kept_and_nothing_else(run):
     truth = run.truth["result"]["kept"]
     stacks = run.recording.stacks(by="heap")
@@ -62,6 +68,17 @@ def test_a_wait_that_is_given_up_stops_counting(workspace):
     waited_ns = run.recording.stacks(by="lock").through("Symptoms.GivingUp.Try(").total
     # No event tells of its end, so it counts until the last look that found it.
     assert 0.4 < waited_ns / run.truth["result"]["waited_ns"] <= 1
+
+
+def test_long_waits_count_in_a_storm_of_short_ones(workspace):
+    run = record_by_attach(workspace, NEWEST.symptom("WaitingInAStorm"), "-e", "lock")
+    waited_ns = run.recording.json("report", "--by", "lock", "--thread", "long")["total"]
+    assert waited_ns == pytest.approx(run.truth["result"]["waited_ns"], rel=0.1)
+
+
+def test_the_time_after_a_failed_compilation_is_not_the_jits(workspace):
+    run = record_by_attach(workspace, NEWEST.symptom("FailingToCompile"))
+    assert 0 < run.recording.json("report")["jit"]["time_ns"] < run.truth["result"]["jit_ns"] + 500_000_000
 
 
 def test_the_objects_of_an_unloaded_domain_are_not_alive(workspace):

@@ -55,6 +55,14 @@ static class Allocating
         return bytes;
     }
 
+    // Small objects, and large ones on either side of the step between two samples of .NET 8 and 9.
+    public static Dictionary<string, long> AroundTheStep()
+    {
+        var bytes = new Dictionary<string, long>();
+        InTurns(bytes, (nameof(Blocks), Blocks), (nameof(Sheets), Sheets), (nameof(Slabs), Slabs));
+        return bytes;
+    }
+
     // Asking the runtime at each turn would cost more than the turn. With shuffled=1 the turns have no fixed order.
     static void InTurns(Dictionary<string, long> bytes, params (string Name, Action Allocate)[] sites)
     {
@@ -110,7 +118,15 @@ static class Allocating
     static void Blocks() => latest = new byte[40_000];
 
     [MethodImpl(MethodImplOptions.NoInlining)]
+    static void Sheets() => latest = new byte[90_000];
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
     static void Slabs() => latest = new byte[120_000];
+}
+
+static class AroundTheStep
+{
+    public static object Run() => Allocating.AroundTheStep();
 }
 
 static class Keeping

@@ -55,6 +55,36 @@ static class Storm
     }
 }
 
+// Long waits for a lock begin late in a second that has had more short ones than get stacks of their own.
+static class WaitingInAStorm
+{
+    static readonly object gate = new();
+
+    public static object Run()
+    {
+        Monitor.Enter(gate);
+        long begin = (Scenarios.Clocks.MonotonicNs() / 1_000_000_000 + 1) * 1_000_000_000 + 800_000_000, waited_ns = 0;
+        var ended = new CountdownEvent(60);
+        void Wait(int milliseconds)
+        {
+            if (milliseconds > 1) Thread.Sleep((int)Math.Max((begin - Scenarios.Clocks.MonotonicNs()) / 1_000_000, 0));
+            long start;
+            do
+            {
+                start = Scenarios.Clocks.MonotonicNs();
+                Monitor.TryEnter(gate, milliseconds);
+            } while (milliseconds == 1 && start < begin);
+            if (milliseconds > 1) Interlocked.Add(ref waited_ns, Scenarios.Clocks.MonotonicNs() - start);
+            ended.Signal();
+            Thread.Sleep(Timeout.Infinite);
+        }
+        for (int each = 0; each < ended.InitialCount; each++)
+            new Thread(time => Wait((int)time!)) { IsBackground = true, Name = each < 10 ? "long" : "short" }.Start(each < 10 ? 900 : 1);
+        ended.Wait();
+        return new { waited_ns };
+    }
+}
+
 // Two threads wait for each other's lock from the start of Run, and still do when it returns.
 static class Deadlock
 {

@@ -1,4 +1,5 @@
-// Waits and objects whose end no event tells of.
+// Waits, compilations and objects whose end no event tells of.
+using System.Reflection.Emit;
 using System.Runtime.CompilerServices;
 using Scenarios;
 
@@ -30,6 +31,27 @@ static class GivingUp
     {
         long start = Clocks.MonotonicNs();
         return enter(900) ? 0 : Clocks.MonotonicNs() - start;
+    }
+}
+
+// Calls a method that cannot be compiled, sleeps, and then has another compiled.
+static class FailingToCompile
+{
+    public static object Run()
+    {
+        var invalid = new DynamicMethod("Invalid", null, null);
+        invalid.GetILGenerator().Emit(OpCodes.Pop);
+        invalid.GetILGenerator().Emit(OpCodes.Ret);
+        try
+        {
+            invalid.Invoke(null, null);
+        }
+        catch (Exception error) when (error.GetBaseException() is InvalidProgramException)
+        {
+            Thread.Sleep(1000);
+            return new Counts();
+        }
+        throw new InvalidOperationException("It was compiled.");
     }
 }
 

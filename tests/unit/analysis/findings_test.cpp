@@ -152,6 +152,15 @@ TEST_F(Findings, TimeInGcNamesWhatAsksForIt) {
     EXPECT_THAT(blamed(), ElementsAre("gc Shop.Cache.Trim():0"));
 }
 
+TEST_F(Findings, TimeInGcNamesAnAskerThatOnlyWaits) {
+    SickProgram(recording)
+        .collects_each_second(300 * ms, 2, "induced")
+        .works("libcoreclr!0x20", 3000 * ms)
+        .blocks("Shop.Cache.Trim System.GC.Collect libcoreclr!0x10", 3000 * ms);
+    ASSERT_THAT(blamed(), ElementsAre("gc Shop.Cache.Trim():0"));
+    EXPECT_THAT(found()[0].command, testing::Contains("wall"));
+}
+
 TEST_F(Findings, OneLongPauseAFewExceptionsAndAllocationInStepWithWorkAreHealthy) {
     SickProgram(recording)
         .collects(9900, 3000 * ms, 2, "induced")

@@ -89,6 +89,14 @@ TEST_F(LiveObjectsTest, UntestedObjectsCountAsTheirLikeSurvived) {
     EXPECT_EQ(written(), (BytesByStack{{1, 110}, {4, 7}}));
 }
 
+TEST_F(LiveObjectsTest, TheDeathsOfSmallObjectsSayNothingOfLargeOnes) {
+    allocate(1, 1000, 1, true);
+    allocate(2, 2000, 1, true);
+    collect({allocate(1, 100)});
+    EXPECT_EQ(live_->finish({}), 3000U);
+    EXPECT_EQ(written(), (BytesByStack{{1, 1000}, {2, 2000}}));
+}
+
 TEST_F(LiveObjectsTest, PastTheLimitFewerObjectsStandForTheSameBytes) {
     for (int each = 0; each < 5000; ++each) {
         allocate(each % 5 == 0 ? 1 : 2, 10);
