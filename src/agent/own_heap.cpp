@@ -9,7 +9,7 @@
 #include <memory>
 #include <new>
 
-#include "agent/pages.h"
+#include "base/pages.h"
 
 namespace {
 
@@ -24,7 +24,7 @@ struct alignas(std::max_align_t) BlockHeader {
 void* allocate_block(size_t content_size, size_t alignment) {
     if (content_size > PTRDIFF_MAX) throw std::bad_alloc();
     const size_t size = std::max(alignment, sizeof(BlockHeader)) + content_size;
-    void* const start = size < smallest_mapped_block ? std::malloc(size) : clrscope::agent::reserve_pages(size);
+    void* const start = size < smallest_mapped_block ? std::malloc(size) : clrscope::reserve_pages(size);
     if (!start) throw std::bad_alloc();
     void* content = static_cast<BlockHeader*>(start) + 1;
     size_t room = size - sizeof(BlockHeader);
@@ -37,7 +37,7 @@ void free_block(void* content) {
     if (!content) return;
     const auto [start, size] = *(static_cast<BlockHeader*>(content) - 1);
     if (size < smallest_mapped_block) return std::free(start);
-    clrscope::agent::release_pages(start, size);
+    clrscope::release_pages(start, size);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <new>
 #include <thread>
 
-#include "agent/pages.h"
+#include "base/pages.h"
 
 namespace clrscope::agent {
 

@@ -14,23 +14,10 @@
 #include "cli/quantities.h"
 
 namespace clrscope::cli {
-namespace {
-
-// With the empty folders inside it.
-void remove_if_empty(const std::string& folder) {
-    namespace fs = std::filesystem;
-    std::error_code error, is_not_empty;
-    for (fs::directory_iterator entry(path_of(folder), error), end; !error && entry != end; entry.increment(error)) {
-        if (fs::is_directory(entry->symlink_status(error))) fs::remove(entry->path(), is_not_empty);
-    }
-    if (fs::is_directory(fs::symlink_status(path_of(folder), error))) fs::remove(path_of(folder), is_not_empty);
-}
-
-}  // namespace
 
 PeriodOutput::~PeriodOutput() {
     pusher_.reset();
-    if (has_made_folder_ || !keeps_files_) remove_if_empty(plan_.folder);
+    if (has_made_folder_ || !keeps_files_) remove_folder_if_empty(path_of(plan_.folder));
 }
 
 Expected<> PeriodOutput::open(const std::string& program) {
@@ -51,6 +38,8 @@ void PeriodOutput::take(periods::Period period) {
 }
 
 void PeriodOutput::keep(const periods::Period& period) {
+    // An earlier run may have filled the disk. If that cannot be mended, the next call says why.
+    if (keeps_files_ && kept_ == 0) static_cast<void>(folder_.make_fit(""));
     const auto path = folder_.write(period);
     if (!path) {
         ++lost_;

@@ -27,8 +27,8 @@ public:
     // Leaves no empty folder of its own making behind.
     ~PeriodOutput();
 
-    // The tool must have its target::Signals by now, as threads may start.
     Expected<> open(const std::string& program);
+    // The tool must have its target::Signals by now, as threads may start.
     void take(periods::Period period);
     // Says what was kept. Fails if anything that should have been was not.
     Expected<> conclude();

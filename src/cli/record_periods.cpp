@@ -5,14 +5,15 @@
 #include "cli/following.h"
 #include "cli/progress.h"
 #include "cli/subject.h"
+#include "cli/terminal.h"
 #include "periods/period_recorder.h"
 
 namespace clrscope::cli {
 namespace {
 
-// Returns whether the user has ended it.
-Expected<bool> record_subject(Subject& subject, const channel::Settings& settings, PeriodOutput& output) {
+Visit record_subject(Subject& subject, const channel::Settings& settings, PeriodOutput& output) {
     using std::chrono::nanoseconds;
+    const uint64_t periods_before = output.periods_seen();
     const uint64_t period_ns = settings.periods.value_or(channel::PeriodSettings()).length_ns;
     periods::Gatherer gatherer(after(nanoseconds(settings.delay_ns)), nanoseconds(period_ns),
                                [&](periods::Period period) { output.take(std::move(period)); });
@@ -24,10 +25,10 @@ Expected<bool> record_subject(Subject& subject, const channel::Settings& setting
         },
         settings);
 
-    ProgressLine line(hide_secrets(subject.title) + " " + output.destination_text(period_ns) + ",", settings,
+    ProgressLine line(subject.title + " " + output.destination_text(period_ns) + ",", settings,
                       subject.launch != nullptr);
     uint64_t failures = 0;
-    const auto recorded = session.run(subject.launch, [&](const target::Progress& progress) {
+    Expected<> recorded = session.run(subject.launch, [&](const target::Progress& progress) {
         gatherer.hand_on_due(std::chrono::steady_clock::now());
         // The command's other processes may go on for months.
         if (const auto failure = subject.launch ? session.take_failure() : std::nullopt) {
@@ -38,9 +39,9 @@ Expected<bool> record_subject(Subject& subject, const channel::Settings& setting
         return true;
     });
     gatherer.hand_on_all();
-    if (!recorded) return fail(recorded.error());
-    if (failures != 0) return fail("some of the command's processes were not recorded to the end", "See why above.");
-    return session.was_interrupted();
+    if (recorded && failures != 0)
+        recorded = fail("some of the command's processes were not recorded to the end", "See why above.");
+    return {recorded, output.periods_seen() != periods_before, session.was_interrupted()};
 }
 
 Failure nothing_recorded(const channel::Settings& settings, bool is_launch) {
@@ -55,19 +56,17 @@ Expected<> conclude_after(const Expected<>& recorded, PeriodOutput& output) {
     return recorded ? concluded : recorded;
 }
 
-Expected<> record_service(const std::string& name, const channel::Settings& settings, PeriodOutput& output,
-                          target::Signals& signals) {
+Expected<> record_service(const std::string& name, const channel::Settings& settings, PeriodPlan plan) {
+    target::Signals signals;
+    PeriodOutput output(std::move(plan));
     if (auto opened = output.open(name); !opened) return opened;
     const auto record_once = [&](Pid pid, const channel::Settings& remaining) {
         Visit visit;
-        const uint64_t periods_before = output.periods_seen();
         const auto work = [&](Subject& subject) {
-            return record_subject(subject, remaining, output).map([&](bool is_ended) {
-                visit.was_interrupted = is_ended;
-            });
+            visit = record_subject(subject, remaining, output);
+            return visit.outcome;
         };
         visit.outcome = work_on_process(pid, {target::record_invocation, remaining, {}, work, &signals});
-        visit.has_recorded = output.periods_seen() != periods_before;
         return visit;
     };
     return conclude_after(follow_by_name(name, settings, signals, record_once), output);
@@ -77,17 +76,20 @@ Expected<> record_service(const std::string& name, const channel::Settings& sett
 
 Expected<int> record_periods(const TargetOptions& target, const Arguments& command, const channel::Settings& settings,
                              PeriodPlan plan) {
-    target::Signals signals;
-    PeriodOutput output(std::move(plan));
-    if (!target.name.empty()) return record_service(target.name, settings, output, signals).map([] { return 0; });
+    if (!target.name.empty()) return record_service(target.name, settings, std::move(plan)).map([] { return 0; });
 
+    PeriodOutput output(std::move(plan));
     const auto prepare = [&](const std::string& program, Pid /*pid*/) { return output.open(program); };
     const auto work = [&](Subject& subject) {
-        Expected<> recorded = record_subject(subject, settings, output).map([](bool /*was_interrupted*/) {});
-        if (recorded && output.periods_seen() == 0) recorded = fail(nothing_recorded(settings, !command.empty()));
-        return conclude_after(recorded, output);
+        // Before the quoting, which can change a secret's spelling.
+        Arguments shown = command;
+        for (std::string& word : shown) word = output.without_secrets(word);
+        if (!shown.empty()) subject.title = shell_command(shown);
+        Visit visit = record_subject(subject, settings, output);
+        if (visit.outcome && !visit.has_recorded) visit.outcome = fail(nothing_recorded(settings, !command.empty()));
+        return conclude_after(visit.outcome, output);
     };
-    return work_on_target(target, command, {target::record_invocation, settings, prepare, work, &signals});
+    return work_on_target(target, command, {target::record_invocation, settings, prepare, work});
 }
 
 }  // namespace clrscope::cli

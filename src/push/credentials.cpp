@@ -70,8 +70,11 @@ Expected<Credentials> take_credentials(std::string_view from_url) {
     if (!user.empty()) return basic_credentials(user, password);
     if (from_url.empty()) return Credentials{};
     const size_t colon = std::min(from_url.find(':'), from_url.size());
-    return basic_credentials(percent_decoded(from_url.substr(0, colon)),
-                             percent_decoded(from_url.substr(std::min(colon + 1, from_url.size()))));
+    const std::string_view name = from_url.substr(0, colon);
+    const std::string_view secret = from_url.substr(std::min(colon + 1, from_url.size()));
+    Credentials credentials = basic_credentials(percent_decoded(name), percent_decoded(secret));
+    credentials.secrets.emplace(credentials.secrets.begin(), secret.empty() ? name : secret);
+    return credentials;
 }
 
 std::string without_url_credentials(std::string text) {

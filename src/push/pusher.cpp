@@ -46,6 +46,12 @@ public:
           client_(std::move(client)),
           on_news_(std::move(on_news)) {}
 
+    ~SpoolingPusher() override {
+        converter_ = {};
+        courier_.reset();
+        spool_.remove_if_empty();
+    }
+
     void begin() override {
         if (courier_) return;
         courier_.emplace(std::move(client_), settings_.server, on_news_, Courier::Limits{});

@@ -80,6 +80,8 @@ Expected<Spool::Path> Spool::add_request(const Path& recording, std::string_view
     return request;
 }
 
+void Spool::remove_if_empty() const { remove_folder_if_empty(folder_); }
+
 uint64_t Spool::space_of(const Path& file) {
     constexpr uint64_t block = 4096;
     std::error_code gone;

@@ -27,6 +27,8 @@ public:
     // It is named after `recording`, and appears whole or not at all.
     Expected<Path> add_request(const Path& recording, std::string_view body) const;
 
+    void remove_if_empty() const;
+
     // What a file takes on disk, or 0 if it is gone.
     static uint64_t space_of(const Path& file);
     static void discard(const Path& file);

@@ -12,8 +12,9 @@ std::optional<SparseFile> SparseFile::open(const FileView& files, const std::str
     SparseFile file;
     file.size_ = std::min(opened->size, largest_file);
     file.file_ = std::move(*opened);
-    file.copy_.reset(static_cast<uint8_t*>(std::calloc(file.size_ + 1, 1)));
-    if (!file.copy_) return std::nullopt;
+    const size_t room = file.size_ + 1;
+    file.copy_ = {static_cast<uint8_t*>(reserve_pages(room)), Release{room}};
+    if (!file.copy_ || !prepare_pages(file.copy_.get(), room)) return std::nullopt;
     return file;
 }
 

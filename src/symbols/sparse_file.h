@@ -1,12 +1,12 @@
 // A file of which only the parts that are asked for are read.
 #pragma once
 
-#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <string>
 
 #include "base/file_view.h"
+#include "base/pages.h"
 
 namespace clrscope::symbols {
 
@@ -23,12 +23,14 @@ public:
     Bytes fetch(uint64_t offset, uint64_t size);
 
 private:
-    struct Free {
-        void operator()(uint8_t* memory) const { std::free(memory); }
+    struct Release {
+        size_t size;
+        void operator()(uint8_t* memory) const { release_pages(memory, size); }
     };
 
     RegularFile file_;
-    std::unique_ptr<uint8_t, Free> copy_;
+    // Not from calloc, which clears, and so touches, all of a block that it uses again.
+    std::unique_ptr<uint8_t, Release> copy_;
     size_t size_ = 0;
 };
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "agent/pages.h"
 #include "agent/system.h"
 #include "base/last_error.h"
+#include "base/pages.h"
 
 namespace clrscope::agent {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "agent/pages.h"
+#include "base/pages.h"
 
 namespace clrscope::agent {
 namespace {

@@ -4,12 +4,12 @@
 #include <cstring>
 #include <new>
 
-#include "agent/pages.h"
 #include "agent/system.h"
 #include "agent/thread_slot.h"
 #include "agent/values/watch_state.h"
 #include "base/compiler.h"
 #include "base/last_error.h"
+#include "base/pages.h"
 
 namespace clrscope::agent {
 

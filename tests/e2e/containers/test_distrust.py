@@ -14,6 +14,7 @@ from error_checks import assert_error
 from testbed import layout
 from testbed.periods import Periods
 from testbed.programs import NEWEST
+from testbed.pyroscope import Pyroscope
 from testbed.recording import start_recorder
 
 pytestmark = needs_root
@@ -181,6 +182,16 @@ def test_root_does_not_write_through_what_another_user_planted(workspace, plant)
     tool = workspace.clrscope("record", "-o", output, "-p", start_mock(workspace, "garbage"))
     assert_error(tool, "another user's link or pipe")
     assert precious.read_text() == "kept"
+
+
+def test_root_removes_nothing_behind_a_link_with_the_name_of_its_own_folder(workspace):
+    precious, link = volume(workspace, "precious"), workspace.folder / "Absent-periods"
+    (precious / "empty").mkdir()
+    link.symlink_to(precious)
+    os.lchown(link, USER, USER)
+    with Pyroscope() as server:
+        assert_error(workspace.clrscope("record", "-n", "Absent", "--push", server.url), "another user's link or pipe")
+    assert (precious / "empty").is_dir() and link.is_symlink()
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/."])

@@ -9,7 +9,7 @@ import pytest
 
 from checks import WORK, assert_saw_steady_work, needs_namespaces
 from error_checks import assert_error
-from testbed import procfs
+from testbed import layout, procfs
 from testbed.isolation import IsolatedWorkspace
 from testbed.periods import Periods
 from testbed.programs import NEWEST
@@ -97,6 +97,25 @@ def test_a_full_disk_is_told_once_and_recording_goes_on(isolated):
     assert "could not be kept" in periods.process.stderr
     assert all(name.endswith(".clrscope") for name in isolated.output_of("ls", "-A", "disk/periods").split())
     assert periods.merged.stacks().through(WORK).total > 0
+
+
+@needs_namespaces
+def test_a_lower_cap_makes_room_on_a_disk_that_periods_have_filled(isolated):
+    isolated.output_of("sh", "-c", "mkdir disk && mount -t tmpfs -o size=256k small disk")
+    old = "disk/20000101T000000.000Z-old-1.clrscope"
+    isolated.output_of("sh", "-c", f'! cat "$0" /dev/zero >{old}', layout.ROOT / "tests/recordings/format-1.clrscope")
+    command = NEWEST.scenario("steady", seconds=0.2).command
+    periods = Periods.start(isolated, "1s", "--max-size", "100KB", "--", *command, folder=Path("disk")).finish()
+    assert periods.merged.stacks().through(WORK).total > 0 and "old" not in isolated.output_of("ls", "disk")
+
+
+def test_a_signal_ends_an_attach_that_gets_no_answer(workspace):
+    target = STEADY.start(workspace)
+    target.signal(signal.SIGSTOP)
+    periods = Periods.start(workspace, "1s", "-p", target.pid)
+    wait_until(periods.folder.exists, "the folder")
+    periods.process.signal(signal.SIGTERM)
+    assert periods.process.wait() == -signal.SIGTERM
 
 
 @needs_namespaces

@@ -8,6 +8,7 @@ from itertools import pairwise
 import pytest
 from error_checks import assert_error
 
+from testbed.periods import records_in
 from testbed.programs import NEWEST
 from testbed.pyroscope import ACCEPT, HANG, HANG_UP, PUSH_PATH, Answer, Certificate
 from testbed.waiting import wait_until
@@ -36,6 +37,9 @@ def runs(bench):
         "hanging": push(serve(then=HANG), *IDLE),
         "killed": push(serve(then=HANG), "--every", "300ms", "--label", "v=1", "--", *BUSY.command, variables=TOKEN),
         "echoing": push(echoing := serve(then=Answer(401, echo)), *BRIEF, url=echoing.url.replace("//", "//" + IN_URL)),
+        "told": push(
+            told := serve(), *BRIEF, "a=it's%2Fmine", "b=it's/mine", url=told.url.replace("//", "//me:it's%2Fmine@")
+        ),
         "moved": push(serve(Answer(307, headers={"Location": elsewhere.url + PUSH_PATH})), *BRIEF, variables=TOKEN),
         "elsewhere": elsewhere,
         "page": push(serve(Answer(200, "<!doctype html>")), *BRIEF),
@@ -128,6 +132,14 @@ def test_credentials_in_the_url_are_sent_and_never_shown(runs):
     assert request.headers["authorization"] == f"Basic {BASIC}"
     assert f"cannot push to {pushing.server.url}: it answers 401, Basic *** is ***\n" in pushing.tool.stderr
     assert "s3cr3t" not in pushing.tool.stderr and len(pushing.unsent) == 1
+
+
+def test_a_password_on_the_programs_command_line_is_hidden_however_it_is_spelt(runs):
+    pushing = runs["told"]
+    pushing.tool.succeed()
+    [period] = pushing.periods
+    for text in (pushing.tool.stderr, records_in(period).decode("latin-1")):
+        assert "a=***" in text and "b=***" in text and "mine" not in text
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 // Memory straight from Windows, which counts what is prepared against the machine's limit, touched or not.
-#include "agent/pages.h"
+#include "base/pages.h"
 
 #include <windows.h>
 
@@ -10,7 +10,7 @@
 
 #include "base/last_error.h"
 
-namespace clrscope::agent {
+namespace clrscope {
 
 void* reserve_pages(size_t size) { return VirtualAlloc(nullptr, size, MEM_RESERVE, PAGE_READWRITE); }
 
@@ -40,4 +40,4 @@ void forget_pages(void* start, size_t size) {
 
 void release_pages(void* start, size_t /*size*/) { VirtualFree(start, 0, MEM_RELEASE); }
 
-}  // namespace clrscope::agent
+}  // namespace clrscope

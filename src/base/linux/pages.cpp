@@ -1,9 +1,9 @@
 // Memory straight from Linux.
-#include "agent/pages.h"
+#include "base/pages.h"
 
 #include <sys/mman.h>
 
-namespace clrscope::agent {
+namespace clrscope {
 
 void* reserve_pages(size_t size) {
     void* const start = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -18,4 +18,4 @@ void empty_pages(void* start, size_t size) { madvise(start, size, MADV_DONTNEED)
 void forget_pages(void* start, size_t size) { empty_pages(start, size); }
 void release_pages(void* start, size_t size) { munmap(start, size); }
 
-}  // namespace clrscope::agent
+}  // namespace clrscope

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-namespace clrscope::agent {
+namespace clrscope {
 
 // Null without address space.
 void* reserve_pages(size_t size);
@@ -15,4 +15,4 @@ void empty_pages(void* start, size_t size);
 void forget_pages(void* start, size_t size);
 void release_pages(void* start, size_t size);
 
-}  // namespace clrscope::agent
+}  // namespace clrscope
