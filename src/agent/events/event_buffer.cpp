@@ -22,7 +22,8 @@ constexpr size_t largest_event_stack = size_t{1} << 20;
 constexpr size_t longest_type_name = 1024;
 // The rest of a half is for events without stacks, which keep the totals right.
 constexpr size_t room_for_stacks = size_t{8} << 20;
-// A storm of them must leave some for the others.
+// A storm must leave some for new paths, and one of exceptions for the other kinds too.
+constexpr size_t room_for_known_paths = size_t{7} << 20;
 constexpr size_t room_for_exceptions = size_t{6} << 20;
 constexpr size_t room_beyond_the_bell = size_t{8} << 20;
 constexpr size_t usual_taken_size = size_t{1} << 20;
@@ -54,11 +55,10 @@ EventThread& event_thread() {
 }
 
 // Sizes count by their first three bits. Samples of like size weigh alike, so borrowing a stack then favours none.
-uint64_t likeness_of(EventKind kind, std::string_view type, uint64_t object_size, size_t stack_size) {
+uint64_t likeness_of(const RawEvent& event, uint64_t object_size, size_t stack_size) {
     const int dropped_bits = std::max(static_cast<int>(std::bit_width(object_size)) - 3, 0);
     const uint64_t size_class = 8 * static_cast<uint64_t>(dropped_bits) + (object_size >> dropped_bits);
-    return std::hash<std::string_view>()(type) ^
-           (uint64_t{stack_size} << 24 | size_class << 8 | static_cast<uint8_t>(kind));
+    return event.type_hash ^ (uint64_t{stack_size} << 24 | size_class << 8 | static_cast<uint8_t>(event.kind));
 }
 
 // Code without frame pointers cuts the chain short or leads it astray, which only makes the path say less.
@@ -148,6 +148,7 @@ bool EventBuffer::add(const RawEvent& event) {
 bool EventBuffer::add_with_stack(RawEvent event, std::string_view type, uint64_t object_size) {
     EventThread& thread = event_thread();
     event.os_thread = thread.id;
+    event.type_hash = std::hash<std::string_view>()(type);
     event.time_ns = monotonic_ns();
     const uint32_t place = place_in_second(event);
     if (event.kind == EventKind::exception && place < exact_stacks_a_second) wait_for_room(event.time_ns);
@@ -157,13 +158,14 @@ bool EventBuffer::add_with_stack(RawEvent event, std::string_view type, uint64_t
     bool is_added = false;
     with_own_registers([&](const Registers& registers) {
         const AddressRange stack = thread.stack.above(registers[stack_register]);
-        event.likeness = likeness_of(event.kind, type, object_size, stack.end - stack.begin);
+        event.likeness = likeness_of(event, object_size, stack.end - stack.begin);
         event.path = path_of(event.likeness, own_frame, stack);
         // The others on a path borrow its stack, so a new one, as of a method that was compiled anew, needs one.
         std::atomic<uint64_t>& copied = copied_paths_[(event.path >> 32) % copied_paths_.size()];
         const bool is_new = copied != event.path && second_of(event.kind).new_paths++ < most_new_paths_a_second;
         if (!is_chosen && !is_new) return;
-        const size_t room = event.kind == EventKind::exception && !is_new ? room_for_exceptions : room_for_stacks;
+        const size_t usual_room = event.kind == EventKind::exception ? room_for_exceptions : room_for_known_paths;
+        const size_t room = is_new ? room_for_stacks : usual_room;
         is_added = copy_origin(event, type.substr(0, longest_type_name), registers, stack, room);
         if (is_added && is_new) copied = event.path;
     });

@@ -75,7 +75,7 @@ public:
     void end_period() override {
         // A second review of the same events would drop a wait whose end is still on its way.
         if (reviewed_at_ns_ != taken_at_ns_) review();
-        for (const auto& [likeness, event] : std::exchange(homeless_, {})) count(event, unknown_place(), true);
+        for (const auto& [likeness, event] : std::exchange(homeless_, {})) count(event, unknown_place_of(event), true);
         write_sums();
     }
 
@@ -161,7 +161,7 @@ private:
         const Id thread = parts_.samples.thread_called(event.os_thread, origin.thread_name.data());
         Place place{parts_.samples.stack_of(origin.snapshot(), thread, SampleWriter::Leaf::the_programs)};
         if (!origin.type().empty()) {
-            place.type = frame_of_type(origin.type());
+            place.type = frame_of_type(event.type_hash, origin.type());
             place.stack = parts_.definitions.stack_with_callee(place.stack, place.type);
         }
         if (places_.size() >= most_remembered) places_.clear();
@@ -181,19 +181,23 @@ private:
             return count(event, like->second, true);
         // A wait cannot be put off, as its end may come next.
         if (event.kind == EventKind::wait_began || homeless_.size() >= most_remembered)
-            return count(event, unknown_place(), true);
+            return count(event, unknown_place_of(event), true);
         homeless_.emplace(event.likeness, event);
     }
 
-    Place unknown_place() {
-        return {parts_.definitions.stack_with_callee(0, parts_.definitions.define(recording::FrameRecord{}))};
+    // It has its type if another event has named that.
+    Place unknown_place_of(const RawEvent& event) {
+        const Id unknown = parts_.definitions.stack_with_callee(0, parts_.definitions.define(recording::FrameRecord{}));
+        const auto type = types_.find(event.type_hash);
+        if (type == types_.end()) return {unknown};
+        return {parts_.definitions.stack_with_callee(unknown, type->second), type->second};
     }
 
-    Id frame_of_type(std::string_view type) {
-        if (const auto known = types_.find(type); known != types_.end()) return known->second;
+    Id frame_of_type(uint64_t hash, std::string_view name) {
+        if (const auto known = types_.find(hash); known != types_.end()) return known->second;
         if (types_.size() >= most_remembered) types_.clear();
-        const recording::FrameRecord frame{.what = recording::FrameKind::type, .type = std::string(type)};
-        return types_[frame.type] = parts_.definitions.define(frame);
+        const recording::FrameRecord frame{.what = recording::FrameKind::type, .type = std::string(name)};
+        return types_[hash] = parts_.definitions.define(frame);
     }
 
     // A storm's events are added up, which keeps the recording small.
@@ -256,7 +260,7 @@ private:
     EventBuffer buffer_;
     std::unique_ptr<EventSource> source_;  // none if the runtime offers no events
     std::optional<LiveObjects> live_;
-    std::map<std::string, Id, std::less<>> types_;
+    std::unordered_map<uint64_t, Id> types_;      // by the hash of the name
     std::unordered_map<uint64_t, Place> places_;  // the latest of each likeness
     std::unordered_map<uint64_t, Place> by_path_;
     std::unordered_multimap<uint64_t, RawEvent> homeless_;  // events whose likeness has had no stack yet

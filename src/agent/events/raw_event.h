@@ -42,6 +42,7 @@ struct RawEvent {
     uint32_t size = sizeof(RawEvent);  // with its origin, which follows it in memory if it has one
     uint64_t time_ns = 0;              // when it began
     uint64_t amount = 0;               // bytes, a count or nanoseconds
+    uint64_t type_hash = 0;
     // Events with the same kind, type, rough size and depth of stack share it. One without an origin borrows theirs.
     uint64_t likeness = 0;
     uint64_t path = 0;  // the likeness, with the callers that frame pointers lead to

@@ -136,10 +136,11 @@ def test_a_storm_is_counted_in_bounded_memory(workspace, runtime):
     truth = program.measurements(target)["result"]
     recording = recorder.stop()
     assert procfs.peak_resident_bytes(target.pid) - before < 100 * MB
-    thrown = by_site(recording.stacks(by="exception"), "Throwing", ["Spill", "SpillAgain"])
-    assert sum(thrown.values()) == truth["thrown"]
+    spilled = recording.stacks(by="exception").ending_in("[Symptoms.SpilledException]")
+    assert spilled.total == truth["thrown"]
     # The two differ only in their callers' addresses, and a method that is compiled anew has new ones.
-    assert thrown["Spill"] == pytest.approx(truth["thrown"] / 2, rel=0.1 if runtime is MONO else 0.002)
+    for count in by_site(spilled, "Throwing", ["Spill", "SpillAgain"]).values():
+        assert count == pytest.approx(truth["thrown"] / 2, rel=0.1 if runtime is MONO else 0.002)
     allocated = recording.stacks(by="alloc").through("Symptoms.Storm.Allocate(").total
     assert allocated == pytest.approx(truth["allocated"], rel=0.1)
 

@@ -136,4 +136,6 @@ def test_threads_that_come_and_go_and_code_that_unloads_are_unharmed(workspace):
     program = NEWEST.scenario("chaos", seconds=2).under(layout.FORBID_PERF, "kill")
     run = record_by_launch(workspace, program, "-e", "wall", "--rate", 5000)
     assert_unharmed(run.truth)
-    assert run.recording.stacks(by="blocked").through("Scenarios.Chaos.").share_rooted() > 0.98
+    # The recursion goes deeper than a stack is kept.
+    stacks = run.recording.stacks("--ignore", "Scenarios.Deep.Recurse", by="blocked")
+    assert stacks.through("Scenarios.Chaos.").share_rooted() > 0.98
