@@ -3,6 +3,7 @@
 import pytest
 
 from checks import MILLISECOND, SECOND, WORK, assert_phases_match, assert_saw_steady_work, needs_perf_events
+from event_checks import by_site
 from testbed import layout, procfs
 from testbed.programs import NEWEST
 from testbed.recording import record_by_attach, record_by_launch
@@ -46,6 +47,18 @@ def test_user_code_gets_the_rate_asked_for(workspace, options, rate):
     run = record_by_launch(workspace, NEWEST.scenario("steady", seconds=1), *options)
     assert rate_in_user_code(run) == pytest.approx(rate, rel=0.2)
     assert "perf events" not in run.messages
+
+
+@needs_perf_events
+@pytest.mark.parametrize("clock", ["auto", "perf"])
+def test_a_thread_has_ticks_alone_while_it_switches_very_often(workspace, clock):
+    run = record_by_attach(workspace, NEWEST.symptom("Switching"), "--clock", clock, "--rate", 4000)
+    truth = run.truth["result"]
+    assert by_site(run.recording.stacks(), "Switching", truth) == pytest.approx(truth, rel=0.1)
+    samples = by_site(run.recording.stacks(by="samples"), "Switching", truth)
+    restless_hz, calm_hz = (samples[site] / (truth[site] / SECOND) for site in ("Restless", "Calm"))
+    assert calm_hz > 2500 and (restless_hz < 1500) == (clock == "auto")
+    assert ("switch very often" in run.messages) == (clock == "auto")
 
 
 def test_a_plain_user_gets_the_full_rate_or_is_told_why_not(plain_workspace, public_runtimes):

@@ -57,7 +57,9 @@ std::unique_ptr<Sampler> make_cpu_sampler(const channel::Settings& settings, Sam
 }
 
 CpuSampler::CpuSampler(const channel::Settings& settings, SampleBuffer& buffer, Losses& losses)
-    : settings_(settings), pace_(pace_for(settings.rate_hz)), threads_(std::in_place, pace_, buffer, losses) {}
+    : settings_(settings),
+      pace_(pace_for(settings.rate_hz)),
+      threads_(std::in_place, pace_, buffer, losses, settings.clock == ClockChoice::automatic) {}
 
 Expected<> CpuSampler::start() {
     const std::lock_guard lock(mutex_);
@@ -145,6 +147,11 @@ void CpuSampler::keep_clocks() {
                 "one.");
         }
         guard_faults_from(signal_->number());
+        if (threads_->spare_restless_threads()) {
+            notify("Threads that switch very often got " + std::to_string(tick_rate_of(pace_)) +
+                   " samples a second, as perf events would slow them. Shares are still accurate. For the full "
+                   "rate, use --clock perf.");
+        }
         lock.unlock();
 
         if (lost_signal || monotonic_ns() - scanned_at_ns >= scan_cost_ns * rest_factor) {

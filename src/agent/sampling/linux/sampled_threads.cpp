@@ -22,8 +22,8 @@ uint64_t cpu_time_of(Pid thread) { return read_clock(clock_id(CpuClock::exact, t
 
 }  // namespace
 
-SampledThreads::SampledThreads(Pace pace, SampleBuffer& buffer, Losses& losses)
-    : state_(new SamplingState{pace, buffer, losses}),
+SampledThreads::SampledThreads(Pace pace, SampleBuffer& buffer, Losses& losses, bool spares_restless_threads)
+    : state_(new SamplingState{pace, buffer, losses, spares_restless_threads}),
       most_slots_(std::min(most_sampled_threads, half_of_limit(RLIMIT_SIGPENDING))),
       most_descriptors_(std::min(state_->slot_of_descriptor.size(), half_of_limit(RLIMIT_NOFILE))) {
     set_sampling_state(state_.get());
@@ -71,9 +71,11 @@ void SampledThreads::open_account(SampledThread& thread, Pid os_id, Born born) {
         state_->losses.add(Loss::thread_found_late, 0, start.exact_ns);
     }
     thread.is_exiting = false;
+    thread.is_restless = false;
     thread.has_sample = false;
     thread.number = ++last_number_;
     thread.account = ThreadAccount(start);
+    thread.switches = {};
     thread.stack = {};
     thread.os_id = os_id;
 }
@@ -84,8 +86,19 @@ void SampledThreads::give_perf_clock(Added thread, PerfClock clock) {
     const auto descriptor = static_cast<size_t>(clock.descriptor());
     if (descriptor >= most_descriptors_) return;
     state_->slot_of_descriptor[descriptor] = static_cast<uint16_t>(known->second.slot);
-    clock.start();
+    clock.switch_to(!state_->threads[known->second.slot].is_restless);
     known->second.perf = std::move(clock);
+}
+
+bool SampledThreads::spare_restless_threads() {
+    if (!state_->has_restlessness_changed.exchange(false)) return false;
+    bool is_any_restless = false;
+    for (auto& [os_id, thread] : threads_) {
+        const bool is_restless = state_->threads[thread.slot].is_restless;
+        thread.perf.switch_to(!is_restless);
+        is_any_restless |= is_restless;
+    }
+    return is_any_restless;
 }
 
 void SampledThreads::remove_ended(const std::vector<Pid>& alive) {

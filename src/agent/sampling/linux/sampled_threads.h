@@ -21,7 +21,7 @@ public:
         uint32_t number;
     };
 
-    SampledThreads(Pace pace, SampleBuffer& buffer, Losses& losses);
+    SampledThreads(Pace pace, SampleBuffer& buffer, Losses& losses, bool spares_restless_threads);
     ~SampledThreads();
 
     // Starts the thread's timer unless it has one, and returns its slot. Without one, errno says why.
@@ -32,6 +32,9 @@ public:
     // The threads added since the last call, which have no perf clock yet.
     std::vector<Added> take_added() { return std::exchange(added_, {}); }
     void give_perf_clock(Added thread, PerfClock clock);
+    // Stops the perf clocks of restless threads, and starts those of threads that have calmed down. True if it stops
+    // any.
+    bool spare_restless_threads();
 
     // `alive` is sorted, and may lack threads that have just started.
     void remove_ended(const std::vector<Pid>& alive);

@@ -4,6 +4,7 @@
 #include "agent/sampling/linux/signal_handler.h"
 
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 #include <cerrno>
 #include <thread>
@@ -64,19 +65,32 @@ RawSample* begin_sample(SamplingState& state, SampledThread& thread, Weight weig
     return sample;
 }
 
-Weight weigh(const Pace& pace, ThreadAccount& account, bool is_tick, Interruption where) {
+void measure_switches(SamplingState& state, SampledThread& thread, uint64_t exact_ns) {
+    if (!(thread.is_restless || thread.account.has_perf_events()) || !thread.switches.is_due(exact_ns)) return;
+    rusage usage{};
+    if (getrusage(RUSAGE_THREAD, &usage) != 0) return;
+    const bool is_restless = thread.switches.is_restless(exact_ns, usage.ru_nvcsw + usage.ru_nivcsw);
+    if (is_restless) thread.account.do_without_perf_events();
+    if (thread.is_restless.exchange(is_restless) != is_restless) state.has_restlessness_changed = true;
+}
+
+Weight weigh(SamplingState& state, SampledThread& thread, bool is_tick, Interruption where) {
+    if (!is_tick && thread.is_restless) return {};  // its event has yet to be stopped
     const uint64_t exact_ns = read_clock(clock_id(CpuClock::exact));
-    if (!is_tick) return account.on_perf_event(pace, exact_ns, where);
+    if (!is_tick) return thread.account.on_perf_event(state.pace, exact_ns, where);
     // A tick between the two readings would look like kernel time, unless user time is read last.
-    return account.on_tick(
-        pace, {exact_ns, read_clock(clock_id(CpuClock::ticked)), read_clock(clock_id(CpuClock::ticked_user))}, where);
+    const ClockReadings now{exact_ns, read_clock(clock_id(CpuClock::ticked)),
+                            read_clock(clock_id(CpuClock::ticked_user))};
+    const Weight weight = thread.account.on_tick(state.pace, now, where);
+    if (state.spares_restless_threads) measure_switches(state, thread, exact_ns);
+    return weight;
 }
 
 [[gnu::noinline]] void take_sample(SamplingState& state, const siginfo_t& info, const ucontext_t& context) {
     SampledThread* thread = own_slot(state, slot_signalled(state, info));
     if (!thread) return;
     const Interruption where{register_in(context, instruction_register), register_in(context, stack_register)};
-    Weight weight = weigh(state.pace, thread->account, info.si_code == SI_TIMER, where);
+    Weight weight = weigh(state, *thread, info.si_code == SI_TIMER, where);
     if (weight.total() == 0) return;
 
     const AddressRange stack = thread->stack.above(where.stack_pointer);

@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "agent/losses.h"
+#include "agent/sampling/linux/switch_meter.h"
 #include "agent/sampling/linux/thread_account.h"
 #include "agent/sampling/sample_buffer.h"
 #include "agent/sampling/stack_bounds.h"
@@ -16,13 +17,15 @@ namespace clrscope::agent {
 
 constexpr size_t most_sampled_threads = 8192;
 
-// After `os_id` is set, only the thread itself touches the rest.
+// After `os_id` is set, only the thread itself changes the rest.
 struct alignas(64) SampledThread {
     std::atomic<Pid> os_id = 0;
     std::atomic<bool> is_exiting = false;
+    std::atomic<bool> is_restless = false;  // then ticks alone sample it
     bool has_sample = false;
     uint32_t number = 0;
     ThreadAccount account;
+    SwitchMeter switches;
     StackBounds stack;
 };
 
@@ -31,6 +34,8 @@ struct SamplingState {
     Pace pace;
     SampleBuffer& buffer;
     Losses& losses;
+    bool spares_restless_threads = false;
+    std::atomic<bool> has_restlessness_changed = false;
     std::array<SampledThread, most_sampled_threads> threads;
     std::array<std::atomic<uint16_t>, 2 * most_sampled_threads> slot_of_descriptor;
 };

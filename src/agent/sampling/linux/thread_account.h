@@ -57,6 +57,9 @@ public:
 
     Weight on_perf_event(const Pace& pace, uint64_t exact_ns, Interruption where);
     Weight on_tick(const Pace& pace, const ClockReadings& now, Interruption where);
+    // Until the next one.
+    void do_without_perf_events() { has_perf_events_ = false; }
+    bool has_perf_events() const { return has_perf_events_; }
     // What no sample has stood for yet. Without it, short threads would read low by half a period each.
     Weight on_exit(uint64_t exact_ns);
 

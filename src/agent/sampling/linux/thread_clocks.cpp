@@ -60,7 +60,10 @@ PerfClock::~PerfClock() {
     if (event_) ioctl(event_.get(), PERF_EVENT_IOC_DISABLE, 0);
 }
 
-void PerfClock::start() const { ioctl(event_.get(), PERF_EVENT_IOC_ENABLE, 0); }
+void PerfClock::switch_to(bool is_on) {
+    if (event_ && std::exchange(is_on_, is_on) != is_on)
+        ioctl(event_.get(), is_on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+}
 
 bool use_private_descriptors() {
     constexpr long close_range_call = 436;

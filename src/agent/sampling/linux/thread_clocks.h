@@ -42,10 +42,11 @@ public:
 
     explicit operator bool() const { return static_cast<bool>(event_); }
     int descriptor() const { return event_.get(); }
-    void start() const;
+    void switch_to(bool is_on);
 
 private:
     Descriptor event_;
+    bool is_on_ = false;
 };
 
 // Gives the calling thread an empty table of descriptors, if Linux is 5.9 or later. A descriptor for each thread then

@@ -40,7 +40,10 @@ struct Simulation {
                 now.exact_ns = std::min(next_tick, next_perf);
                 if (now.exact_ns == next_perf) {
                     next_perf += pace.perf_period_ns();
-                    if (phase != system_call) take(account.on_perf_event(pace, now.exact_ns, {random(), 0}));
+                    const bool is_spared = spared_every_ns != 0 && now.exact_ns / spared_every_ns % 2 != 0;
+                    if (is_spared) account.do_without_perf_events();
+                    if (phase != system_call && !is_spared)
+                        take(account.on_perf_event(pace, now.exact_ns, {random(), 0}));
                     continue;
                 }
                 next_tick += pace.tick_ns;
@@ -75,6 +78,7 @@ struct Simulation {
     bool perf;
     std::array<uint64_t, 3> longest_phase_ns{3 * millisecond_ns, millisecond_ns, 2 * millisecond_ns};
     size_t deep_stack_size = 8192;
+    uint64_t spared_every_ns = 0;
     std::mt19937_64 random{1};
     std::array<double, 3> truth{};
     std::array<double, 3> sampled{};
@@ -94,6 +98,12 @@ TEST_P(SimulatedThread, TotalsAndSharesAreUnbiased) {
 
 TEST_P(SimulatedThread, SystemCallsThatSpanManyTicksAreUnbiased) {
     simulation.longest_phase_ns = {60 * millisecond_ns, 20 * millisecond_ns, 40 * millisecond_ns};
+    simulation.run_thread(200'000 * millisecond_ns);
+    simulation.expect_unbiased();
+}
+
+TEST_P(SimulatedThread, PerfEventsMayStopAndStartAgain) {
+    simulation.spared_every_ns = 97 * millisecond_ns;
     simulation.run_thread(200'000 * millisecond_ns);
     simulation.expect_unbiased();
 }
