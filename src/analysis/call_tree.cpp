@@ -124,6 +124,7 @@ MergedStacks merge_stacks(const profile::Profile& profile, profile::Metric metri
     }
 
     MergedStacks merged;
+    merged.stacks.reserve(used.size());
     profile::StackIndex index(merged.stacks);
     std::vector<Index> merged_of(used.size(), empty_stack);
     for (size_t i = 1; i < used.size(); ++i) {

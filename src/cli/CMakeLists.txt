@@ -86,6 +86,10 @@ if(WIN32)
     target_sources(clrscope PRIVATE windows/clrscope.rc)
     # Walks of deep call trees count on as much stack as Linux gives.
     target_link_options(clrscope PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
+elseif(NOT CLRSCOPE_SANITIZE)
+    target_sources(clrscope PRIVATE huge_pages.cpp)
+    # Inlined into a caller, its pairing of new with free is warned of.
+    set_source_files_properties(huge_pages.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 add_dependencies(clrscope agents)
 set_target_properties(clrscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -2,6 +2,7 @@
 #include "profile/profile.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/glob.h"
 #include "metadata/runtime_type_name.h"
@@ -108,9 +109,12 @@ void Profile::compact(const std::vector<bool>& kept) {
 }
 
 uint64_t Profile::total(Metric metric) const {
-    uint64_t sum = 0;
-    for (size_t i = 0; i < samples_.size(); ++i) sum += value(metric, i);
-    return sum;
+    const auto sum_of = [this](Metric part) {
+        const auto& column = columns_[static_cast<size_t>(part)];
+        return std::reduce(column.begin(), column.end(), usual_value(part) * (samples_.size() - column.size()));
+    };
+    if (metric == Metric::cpu) return sum_of(Metric::user) + sum_of(Metric::kernel);
+    return sum_of(metric) + (metric == Metric::wall ? sum_of(Metric::blocked) : 0);
 }
 
 std::vector<Metric> Profile::metrics() const {

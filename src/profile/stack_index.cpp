@@ -6,7 +6,9 @@
 
 namespace clrscope::profile {
 
-StackIndex::StackIndex(std::vector<Stack>& stacks) : stacks_(stacks), first_callees_(stacks.size()), slots_(16) {}
+StackIndex::StackIndex(std::vector<Stack>& stacks) : stacks_(stacks), first_callees_(stacks.size()), slots_(16) {
+    first_callees_.reserve(stacks.capacity());
+}
 
 Index StackIndex::find_or_add(Stack stack) {
     const Index first = first_callees_[stack.parent];

@@ -3,17 +3,6 @@
 
 namespace clrscope::recording {
 
-Bytes Decoder::take_sized(Bytes& input) {
-    const uint64_t size = take_number(input);
-    if (size > input.size()) {
-        malformed_ = true;
-        return {};
-    }
-    const Bytes body = input.first(size);
-    input = input.subspan(size);
-    return body;
-}
-
 void Decoder::take(Bytes& input, Time& time) {
     const uint64_t step = take_number(input);
     last_time_ = static_cast<Time>(static_cast<uint64_t>(last_time_) + (step >> 1 ^ (0 - (step & 1))));
@@ -33,12 +22,6 @@ bool Decoder::add_string(Bytes text) {
     if (cost > *string_room_) return false;
     *string_room_ -= cost;
     strings_.emplace_back(text_of(text));
-    return true;
-}
-
-bool Decoder::spend(size_t bytes) {
-    if (bytes > room_) return false;
-    room_ -= bytes;
     return true;
 }
 

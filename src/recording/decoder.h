@@ -94,7 +94,7 @@ private:
 
     void take(Bytes& input, Time& time);
     void take(Bytes& input, std::string& text);
-    // Inline, as a large recording has a hundred million.
+    // These two are inline, as a large recording has a hundred million.
     CLRSCOPE_ALWAYS_INLINE uint64_t take_number(Bytes& input) {
         uint64_t number = 0;
         for (size_t index = 0, most = std::min<size_t>(input.size(), 10); index < most; ++index) {
@@ -110,10 +110,24 @@ private:
         return 0;
     }
 
-    Bytes take_sized(Bytes& input);
+    CLRSCOPE_ALWAYS_INLINE Bytes take_sized(Bytes& input) {
+        const uint64_t size = take_number(input);
+        if (size > input.size()) {
+            malformed_ = true;
+            return {};
+        }
+        const Bytes body = input.first(size);
+        input = input.subspan(size);
+        return body;
+    }
+
     // False if there is no room.
     bool add_string(Bytes text);
-    bool spend(size_t bytes);
+    bool spend(size_t bytes) {
+        if (bytes > room_) return false;
+        room_ -= bytes;
+        return true;
+    }
 
     StringRoom string_room_;
     std::vector<std::string> strings_{""};

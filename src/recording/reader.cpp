@@ -1,6 +1,7 @@
 // Reads a recording file, record by record.
 #include "recording/reader.h"
 
+#include <future>
 #include <map>
 #include <vector>
 
@@ -10,50 +11,64 @@
 namespace clrscope::recording {
 namespace {
 
-class ChunkReader {
-public:
-    ChunkReader(InputFile& file, const RecordHandler& on_record) : file_(file), on_record_(on_record) {}
+// A thread is not worth starting for less.
+constexpr size_t smallest_chunk_for_a_thread = size_t{64} << 10;
 
-    // Returns false at the end of the file.
-    Expected<bool> read_next(ReadOutcome& outcome) {
-        ChunkHeader header;
-        const auto header_size = file_.read(memory_of(header));
-        if (!header_size) return fail(header_size.error());
-        outcome.cut_short = *header_size != 0;
-        if (*header_size < sizeof header) return false;
-        if (header.checksum != header.expected_checksum()) return fail("a chunk's header has a wrong checksum");
-        if (header.size > largest_chunk || header.stored_size > compressBound(largest_chunk)) {
-            return fail("a chunk is larger than the limit of 64 MB");
-        }
-        if (header.process >= most_processes) return fail("it has more than the limit of 65,536 processes");
-
-        stored_.resize(header.stored_size);
-        const auto stored_size = file_.read(stored_);
-        if (!stored_size) return fail(stored_size.error());
-        if (*stored_size < stored_.size()) return false;
-        outcome.cut_short = false;
-
-        records_.resize(header.size);
-        uLongf size = records_.size();
-        if (uncompress(records_.data(), &size, stored_.data(), stored_.size()) != Z_OK || size != records_.size()) {
-            return fail("a chunk has a wrong checksum");
-        }
-        RecordDecoder& decoder = decoders_.try_emplace(header.process, string_room_).first->second;
-        const auto decoded =
-            decoder.decode(records_, [&](const Record& record) { on_record_(header.process, record); });
-        if (!decoded) return fail(decoded.error());
-        outcome.bytes_read += sizeof header + stored_.size();
-        return true;
-    }
-
-private:
-    InputFile& file_;
-    const RecordHandler& on_record_;
-    StringRoom string_room_ = new_string_room();
-    std::map<uint32_t, RecordDecoder> decoders_;
-    std::vector<uint8_t> stored_;
-    std::vector<uint8_t> records_;
+struct Chunk {
+    ChunkHeader header;
+    std::future<Expected<std::vector<uint8_t>>> records;
 };
+
+Expected<std::vector<uint8_t>> inflated(const std::vector<uint8_t>& stored, size_t whole_size) {
+    std::vector<uint8_t> records(whole_size);
+    uLongf size = records.size();
+    if (uncompress(records.data(), &size, stored.data(), stored.size()) != Z_OK || size != records.size()) {
+        return fail("a chunk has a wrong checksum");
+    }
+    return records;
+}
+
+// Nothing at the end of the file.
+Expected<std::optional<Chunk>> read_chunk(InputFile& file, bool& is_cut_short) {
+    ChunkHeader header;
+    const auto header_size = file.read(memory_of(header));
+    if (!header_size) return fail(header_size.error());
+    is_cut_short = *header_size != 0;
+    if (*header_size < sizeof header) return std::nullopt;
+    if (header.checksum != header.expected_checksum()) return fail("a chunk's header has a wrong checksum");
+    if (header.size > largest_chunk || header.stored_size > compressBound(largest_chunk)) {
+        return fail("a chunk is larger than the limit of 64 MB");
+    }
+    if (header.process >= most_processes) return fail("it has more than the limit of 65,536 processes");
+
+    std::vector<uint8_t> stored(header.stored_size);
+    const auto stored_size = file.read(stored);
+    if (!stored_size) return fail(stored_size.error());
+    if (*stored_size < stored.size()) return std::nullopt;
+    is_cut_short = false;
+    const auto where =
+        header.size < smallest_chunk_for_a_thread ? std::launch::deferred : std::launch::async | std::launch::deferred;
+    return Chunk{header, std::async(where, inflated, std::move(stored), header.size)};
+}
+
+// Each is inflated while the one before is decoded.
+Expected<> read_chunks(InputFile& file, const RecordHandler& on_record, ReadOutcome& outcome) {
+    const StringRoom string_room = new_string_room();
+    std::map<uint32_t, RecordDecoder> decoders;
+    auto next = read_chunk(file, outcome.cut_short);
+    while (next && *next) {
+        Chunk chunk = std::move(**next);
+        const auto records = chunk.records.get();
+        if (!records) return fail(records.error());
+        next = read_chunk(file, outcome.cut_short);
+        const uint32_t process = chunk.header.process;
+        RecordDecoder& decoder = decoders.try_emplace(process, string_room).first->second;
+        const auto decoded = decoder.decode(*records, [&](const Record& record) { on_record(process, record); });
+        if (!decoded) return fail(decoded.error());
+        outcome.bytes_read += sizeof chunk.header + chunk.header.stored_size;
+    }
+    return next ? Expected<>() : fail(next.error());
+}
 
 }  // namespace
 
@@ -86,18 +101,13 @@ Expected<ReadOutcome> read_recording(const std::string& path, const RecordHandle
 
     ReadOutcome outcome{header.version, *header_size, *header_size < sizeof header};
     if (outcome.cut_short) return outcome;
-    ChunkReader chunks(*file, on_record);
-    for (;;) {
-        const auto more = chunks.read_next(outcome);
-        if (more && *more) continue;
-        if (!more) {
-            outcome.cut_short = false;
-            outcome.damage = Failure{
-                path + " is damaged at byte " + std::to_string(outcome.bytes_read) + ": " + more.error().cause,
-                "Only what comes before that point was read. Copy the file again in binary mode, or record again."};
-        }
-        return outcome;
+    if (const auto read = read_chunks(*file, on_record, outcome); !read) {
+        outcome.cut_short = false;
+        outcome.damage =
+            Failure{path + " is damaged at byte " + std::to_string(outcome.bytes_read) + ": " + read.error().cause,
+                    "Only what comes before that point was read. Copy the file again in binary mode, or record again."};
     }
+    return outcome;
 }
 
 }  // namespace clrscope::recording
