@@ -24,7 +24,7 @@ class PeriodOutput {
 public:
     explicit PeriodOutput(PeriodPlan plan) : plan_(std::move(plan)), sieve_(plan_.conditions) {}
     PeriodOutput(const PeriodOutput&) = delete;
-    // Leaves no empty folder of its own making behind.
+    // Removes an empty folder of its own making.
     ~PeriodOutput();
 
     Expected<> open(const std::string& program);

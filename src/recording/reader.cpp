@@ -3,6 +3,7 @@
 
 #include <future>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "recording/chunk.h"
@@ -41,14 +42,16 @@ Expected<std::optional<Chunk>> read_chunk(InputFile& file, bool& is_cut_short) {
     }
     if (header.process >= most_processes) return fail("it has more than the limit of 65,536 processes");
 
-    std::vector<uint8_t> stored(header.stored_size);
-    const auto stored_size = file.read(stored);
+    // Shared, and never moved: without a thread to be had, libstdc++ takes the task a second time.
+    const auto stored = std::make_shared<std::vector<uint8_t>>(header.stored_size);
+    const auto stored_size = file.read(*stored);
     if (!stored_size) return fail(stored_size.error());
-    if (*stored_size < stored.size()) return std::nullopt;
+    if (*stored_size < stored->size()) return std::nullopt;
     is_cut_short = false;
     const auto where =
         header.size < smallest_chunk_for_a_thread ? std::launch::deferred : std::launch::async | std::launch::deferred;
-    return Chunk{header, std::async(where, inflated, std::move(stored), header.size)};
+    const auto inflate_it = [stored, size = header.size] { return inflated(*stored, size); };
+    return Chunk{header, std::async(where, inflate_it)};
 }
 
 // Each is inflated while the one before is decoded.

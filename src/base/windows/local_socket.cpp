@@ -2,7 +2,6 @@
 #include "base/local_socket.h"
 
 #include <algorithm>
-#include <thread>
 
 #include "base/windows/handle.h"
 #include "base/windows/security.h"
@@ -18,8 +17,6 @@ constexpr DWORD pipe_buffer_size = 256 << 10;
 constexpr size_t largest_write = 32 << 10;
 // A pipe has no queue of callers: each waits until the listener has taken the one before.
 constexpr auto longest_wait_for_turn = 2s;
-// A wait for the turn ends when the next pipe is made, but CoreCLR misses a call that comes before it listens there.
-constexpr auto time_to_start_listening = 100ms;
 // A pipe that does not wait cannot be waited for, so it is looked at this often.
 constexpr auto look_at_pipes_every = 4ms;
 
@@ -118,8 +115,7 @@ Descriptor connect_to(const std::string& name) {
                         FILE_FLAG_OVERLAPPED | SECURITY_SQOS_PRESENT | SECURITY_IDENTIFICATION, nullptr);
         if (pipe != INVALID_HANDLE_VALUE) return never_waiting(owning(pipe));
         if (GetLastError() != ERROR_PIPE_BUSY || after(0s) >= deadline) return owning(pipe);
-        if (WaitNamedPipeW(path.c_str(), std::max<DWORD>(milliseconds_until(deadline), 1)))
-            std::this_thread::sleep_for(time_to_start_listening);
+        WaitNamedPipeW(path.c_str(), std::max<DWORD>(milliseconds_until(deadline), 1));
     }
 }
 

@@ -1,5 +1,6 @@
 // Recording files: whole, cut short, damaged, too new, and on a full disk.
 #include <gmock/gmock.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <array>
@@ -75,6 +76,22 @@ TEST_F(RecordingFile, GivesBackWhatEachProcessWrote) {
     EXPECT_EQ(outcome.version, 1U);
     EXPECT_EQ(outcome.bytes_read, whole.size());
     EXPECT_FALSE(outcome.cut_short || outcome.damage);
+}
+
+TEST_F(RecordingFile, ALargeChunkIsReadWhereNoThreadCanStart) {
+    Encoder encoder;
+    encoder.write(ProcessRecord{1, 1, std::string(100'000, 'x')});
+    ASSERT_TRUE(Writer::open(path).value().write(0, encoder.bytes()));
+
+    pthread_attr_t usual, impossible;
+    pthread_getattr_default_np(&usual);
+    pthread_attr_init(&impossible);
+    pthread_attr_setstacksize(&impossible, size_t{1} << 60);
+    pthread_setattr_default_np(&impossible);
+    const auto outcome = read(read_file(path).value());
+    pthread_setattr_default_np(&usual);
+    EXPECT_FALSE(outcome.value().damage);
+    EXPECT_EQ(delivered.size(), 1U);
 }
 
 TEST_F(RecordingFile, EveryPrefixIsValidAndGivesItsWholeChunks) {
