@@ -35,11 +35,11 @@ def sampling_traces(pid: int) -> list[str]:
 
 
 def has_agent(pid: int) -> bool:
-    return "libclrscope-agent" in Path(f"/proc/{pid}/maps").read_text()
+    return "libclrscope-agent" in _text_unless_gone(pid, "maps")
 
 
 def command_line(pid: int) -> str:
-    return Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
+    return _text_unless_gone(pid, "cmdline").replace("\0", " ")
 
 
 def cpu_ns(pid: int) -> int:
@@ -90,6 +90,13 @@ def perf_events_allowed(privileged: bool) -> bool:
     """Whether a child of this process may sample its own user time with perf events."""
     unfiltered = "Seccomp:\t0" in Path("/proc/self/status").read_text()
     return unfiltered and (privileged or int(Path("/proc/sys/kernel/perf_event_paranoid").read_text()) <= 2)
+
+
+def _text_unless_gone(pid: int, file: str) -> str:
+    """A process may end between being listed and being asked about."""
+    with suppress(*GONE):
+        return Path(f"/proc/{pid}/{file}").read_text()
+    return ""
 
 
 def _status_after_name(pid: int) -> list[str]:
