@@ -76,7 +76,7 @@ def test_an_unwritable_output_stops_a_launch_before_it_starts(plain_workspace, o
 def test_an_unwritable_output_stops_an_attach_before_it_starts(workspace):
     target = STEADY.start(workspace)
     assert_error(workspace.clrscope("record", "-o", "missing/app.clrscope", "-p", target.pid), "cannot write")
-    assert not procfs.has_agent(target.pid)
+    assert not procfs.has_agent(target.pid) and target.running
 
 
 def test_a_failed_attach_keeps_an_earlier_recording_of_that_name(workspace, good_recording):

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "agent/events/own_registers.h"
+#include "agent/sampling/copy_stack.h"
 #include "agent/sampling/stack_bounds.h"
 #include "base/duration.h"
 
@@ -186,7 +187,7 @@ bool EventBuffer::copy_origin(const RawEvent& event, std::string_view type, cons
                                                                     stack_size < stack.end - stack.begin};
     read_own_thread_name(origin->thread_name);
     uint8_t* const stack_copy = std::ranges::copy(type, block + sizeof(RawEvent) + sizeof(EventOrigin)).out;
-    std::memcpy(stack_copy, reinterpret_cast<const void*>(stack.begin), stack_size);
+    copy_stack(stack_copy, stack.begin, stack_size);
     blocks_.commit(block, size);
     return true;
 }

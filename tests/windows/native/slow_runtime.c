@@ -19,14 +19,14 @@ static HANDLE next_pipe(OVERLAPPED* call) {
 }
 
 static void refuse(HANDLE pipe) {
-    static const char refusal[24] = "DOTNET_IPC_V1\0\x18\0\xFF\xFF\0\0\x05\x40\0\x80";
+    static const char refusal[] = "DOTNET_IPC_V1\0\x18\0\xFF\xFF\0\0\x05\x40\0\x80";
     OVERLAPPED transfer = {0};
     char request[4096];
     DWORD count = 0;
     if (ReadFile(pipe, request, sizeof request, &count, &transfer) || GetLastError() == ERROR_IO_PENDING)
         GetOverlappedResult(pipe, &transfer, &count, TRUE);
     puts(count != 0 ? "request" : "silent");
-    if (WriteFile(pipe, refusal, sizeof refusal, NULL, &transfer) || GetLastError() == ERROR_IO_PENDING)
+    if (WriteFile(pipe, refusal, sizeof refusal - 1, NULL, &transfer) || GetLastError() == ERROR_IO_PENDING)
         GetOverlappedResult(pipe, &transfer, &count, TRUE);
     FlushFileBuffers(pipe);
     CloseHandle(pipe);

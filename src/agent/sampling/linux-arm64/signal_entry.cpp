@@ -29,8 +29,6 @@ clrscope_enter_sampling_signal:
 
 namespace clrscope::agent {
 
-void copy_stack(uint8_t* to, Address from, size_t size) { std::memcpy(to, reinterpret_cast<const void*>(from), size); }
-
 // Every fault of an instruction has a code of its own.
 bool is_for_undelivered_signal(const siginfo_t& info, const ucontext_t& /*context*/) {
     return info.si_code == SI_KERNEL;

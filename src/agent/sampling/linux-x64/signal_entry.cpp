@@ -21,12 +21,6 @@ extern "C" [[gnu::naked]] void clrscope_enter_sampling_signal(int /*signal*/, si
     )");
 }
 
-// Other functions' frames hold memory that AddressSanitizer has poisoned, and its memcpy would object.
-void copy_stack(uint8_t* to, Address from, size_t size) {
-    const void* source = reinterpret_cast<const void*>(from);
-    asm volatile("rep movsb" : "+D"(to), "+S"(source), "+c"(size) : : "memory");
-}
-
 bool is_for_undelivered_signal(const siginfo_t& info, const ucontext_t& context) {
     constexpr greg_t general_protection_trap = 13;
     return info.si_code == SI_KERNEL && context.uc_mcontext.gregs[REG_TRAPNO] != general_protection_trap;

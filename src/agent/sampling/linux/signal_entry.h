@@ -14,8 +14,6 @@ namespace clrscope::agent {
 extern "C" void clrscope_enter_sampling_signal(int signal, siginfo_t* info, void* context);
 extern "C" void clrscope_on_sampling_signal(int signal, siginfo_t* info, void* context);
 
-void copy_stack(uint8_t* to, Address from, size_t size);
-
 // Whether the kernel raised this SIGSEGV because another signal's frame did not fit.
 bool is_for_undelivered_signal(const siginfo_t& info, const ucontext_t& context);
 

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "agent/own_threads.h"
+#include "agent/sampling/copy_stack.h"
 #include "agent/sampling/linux/cpu_clock.h"
 #include "agent/sampling/linux/signal_entry.h"
 #include "agent/unwind/linux/context.h"
