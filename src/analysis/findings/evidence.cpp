@@ -10,6 +10,18 @@
 #include "base/path.h"
 
 namespace clrscope::analysis {
+namespace {
+
+// Nothing unless there are several.
+std::optional<std::string> shared_folder_of(const std::vector<profile::Source>& sources) {
+    const auto folder_of = [](const profile::Source& source) { return path_of(source.path).parent_path(); };
+    if (sources.size() < 2) return std::nullopt;
+    const std::filesystem::path folder = folder_of(sources.front());
+    if (std::ranges::count(sources, folder, folder_of) != std::ssize(sources)) return std::nullopt;
+    return folder.empty() ? "." : path_text(folder);
+}
+
+}  // namespace
 
 Evidence::Evidence(const profile::Profile& whole, std::optional<SiteFinder>& finder, profile::Index index, Period asked)
     : profile(whole),
@@ -74,9 +86,12 @@ Finding Evidence::at(const Site& site, profile::Metric metric, Finding finding) 
     }
 
     std::vector<std::string>& words = finding.command = {"clrscope", "report"};
-    // Another file may lack the metric.
-    words.insert(words.end(), {as_operand(profile.sources[process.source].path), "--by", std::string(name_of(metric))});
-    if (std::ranges::count(profile.processes, process.source, &profile::Process::source) > 1)
+    // Another file may lack the metric, but one period would show only a sliver.
+    const std::string& file = profile.sources[process.source].path;
+    const auto folder = process.period ? shared_folder_of(profile.sources) : std::nullopt;
+    words.insert(words.end(), {as_operand(folder.value_or(file)), "--by", std::string(name_of(metric))});
+    if (folder ? profile.processes.size() > 1
+               : std::ranges::count(profile.processes, process.source, &profile::Process::source) > 1)
         words.insert(words.end(), {"--process", std::to_string(process.identity.pid)});
     // Times count from the start of the earliest file.
     if (profile.sources.size() == 1) {

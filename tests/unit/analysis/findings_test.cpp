@@ -161,6 +161,17 @@ TEST_F(Findings, TimeInGcNamesAnAskerThatOnlyWaits) {
     EXPECT_THAT(found()[0].command, testing::Contains("wall"));
 }
 
+TEST_F(Findings, OfSeveralPeriodsPointAtTheirFolder) {
+    SickProgram(recording).has_every_fault();
+    profile::Profile profile;
+    ASSERT_TRUE(add_recording(profile, recording.save(path)));
+    profile.processes[0].period.emplace();
+    EXPECT_EQ(findings(profile, {}).at(0).command.at(2), path);
+    profile.sources.push_back(profile::Source(profile.sources[0]));
+    profile.sources[1].path = folder / "b.clrscope";
+    EXPECT_EQ(findings(profile, {}).at(0).command.at(2) + "/a.clrscope", path);
+}
+
 TEST_F(Findings, OneLongPauseAFewExceptionsAndAllocationInStepWithWorkAreHealthy) {
     SickProgram(recording)
         .collects(9900, 3000 * ms, 2, "induced")
