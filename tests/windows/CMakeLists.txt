@@ -27,7 +27,7 @@ target_compile_definitions(test_profilers PRIVATE O_CLOEXEC=O_NOINHERIT)
 
 add_dependencies(windows_tests scenarios transient system-probe unwind-check exit-race counted-cycles test_profilers)
 
-add_executable(dotnet native/dotnet.c native/stale_frames.c)
+add_executable(dotnet native/dotnet.c native/high_runtime.c native/stale_frames.c)
 target_link_options(dotnet PRIVATE -municode)
 add_executable(process-facts native/process_facts.c)
 target_link_libraries(process-facts PRIVATE ntdll)

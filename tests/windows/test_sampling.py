@@ -7,7 +7,7 @@ import pytest
 from event_checks import assert_events_match
 from stack_checks import CHAINS, assert_chains_are_exact
 from testbed.recording import record_by_attach, record_by_launch
-from testbed.windows import NATIVE_TESTS, NEWEST, RUNTIMES
+from testbed.windows import NATIVE_TESTS, NEWEST
 
 MILLISECOND = 1_000_000
 THREAD_ENTRY = "ntdll.dll!RtlUserThreadStart"
@@ -96,7 +96,7 @@ def test_tiers_match_the_runtimes_settings(workspace, tier):
 
 def test_a_program_that_holds_every_kind_of_lock_runs_on(workspace, runtime):
     # docs/windows-sampling.md says how each of these fails under Wine 8.
-    left_out = "socket-poll,recursion" + (",null" if runtime.major_version == 8 else "")
+    left_out = "recursion" + (",null" if runtime.major_version == 8 else "")
     run = record_by_launch(workspace, runtime.scenario("chaos", without=left_out, seconds=2), "--rate", 10_000)
     assert run.truth["wrong"] == dict.fromkeys(run.truth["rounds"], 0)
     assert run.truth["waits"]["calls"] > 0
@@ -136,13 +136,18 @@ def test_the_clock_is_the_best_that_the_probe_finds(workspace):
     assert system["counts_cycles"] == system["tells_states"]
 
 
-def test_events_match_what_the_program_counted(workspace):
-    program = RUNTIMES[0].symptom("Events", shuffled=1)
+def test_events_match_what_the_program_counted(workspace, runtime):
+    program = runtime.symptom("Events", shuffled=1)
     assert_events_match(record_by_attach(workspace, program, "-e", "alloc,heap,exception,lock"))
 
 
-def test_net10_is_spared_the_event_session_that_would_crash_it(workspace):
-    run = record_by_attach(workspace, NEWEST.symptom("Events", shuffled=0), "-e", "cpu,exception")
+@pytest.mark.under_wine
+def test_net10_at_a_low_address_is_spared_the_event_session_that_would_crash_it(workspace):
+    # With its code mapped twice, it would often crash by itself there.
+    variables = {"RUNTIME_STAYS_LOW": "1", "DOTNET_EnableWriteXorExecute": "0"}
+    run = record_by_attach(
+        workspace, NEWEST.scenario("steady", seconds=0.2), "-e", "cpu,exception", variables=variables
+    )
     [process] = run.recording.json("info")["processes"]
     assert process["events"] == ["cpu"] and "can crash the program" in " ".join(process["notices"])
 

@@ -1,9 +1,15 @@
-// With any EventPipe session open, .NET 10.0.12 for Windows reads a null code header as it withdraws a dead dynamic
-// method's unwind table. That was seen under Wine, without a profiler too, but the fault is in the runtime's own code.
+// A session makes the runtime compile dynamic methods and drop them. .NET 10 crashes as it frees one whose first
+// compilation failed, and the JIT does fail where the runtime lies at the bottom of memory, as it does under Wine 8.
 #include "agent/coreclr/event_sessions.h"
+
+#include <windows.h>
+
+#include <cstdint>
 
 namespace clrscope::agent {
 
-bool event_session_can_crash(int major_version) { return major_version >= 10; }
+bool event_session_can_crash(int major_version) {
+    return major_version >= 10 && reinterpret_cast<std::uintptr_t>(GetModuleHandleW(L"coreclr.dll")) <= UINT32_MAX;
+}
 
 }  // namespace clrscope::agent
