@@ -44,6 +44,7 @@ public:
     // `frames` are leaf first, and not empty. `path` becomes this stack.
     Id stack_of(std::span<const Id> frames, StackPath& path);
     Id stack_with_callee(Id stack, Id frame);
+    Id unknown_stack() { return stack_with_callee(0, define(recording::FrameRecord{recording::FrameKind::unknown})); }
 
     // Since each was last renewed.
     size_t new_stacks() const { return stacks_ - kept_stacks_; }

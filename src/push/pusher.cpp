@@ -29,9 +29,10 @@ std::vector<std::string> request_headers(const Server& server) {
     return headers;
 }
 
-Expected<std::string> request_from(const Spool::Path& recording, const Naming& naming) try {
+Expected<std::string> request_from(const Spool::Path& recording, const Naming& naming,
+                                   symbols::SymbolFiles& symbols) try {
     profile::Profile period;
-    return profile::add_recording(period, path_text(recording)).and_then([&] {
+    return profile::add_recording(period, path_text(recording), {}, &symbols).and_then([&] {
         return request_for(std::move(period), naming);
     });
 } catch (const std::bad_alloc&) {
@@ -86,12 +87,13 @@ public:
 
 private:
     void convert(const std::stop_token& stop) {
+        symbols::SymbolFiles symbols;
         std::unique_lock lock(mutex_);
         while (changed_.wait(lock, stop, [&] { return !recordings_.empty(); }) && !stop.stop_requested()) {
             const Spool::Path recording = recordings_.front();
             lock.unlock();
             const auto added =
-                request_from(recording, settings_.naming)
+                request_from(recording, settings_.naming, symbols)
                     .and_then([&](const std::string& body) { return spool_.add_request(recording, body); })
                     .map([&](const Spool::Path& request) { courier_->add(request); });
             Spool::discard(recording);

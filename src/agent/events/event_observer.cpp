@@ -187,7 +187,7 @@ private:
 
     // It has its type if another event has named that.
     Place unknown_place_of(const RawEvent& event) {
-        const Id unknown = parts_.definitions.stack_with_callee(0, parts_.definitions.define(recording::FrameRecord{}));
+        const Id unknown = parts_.definitions.unknown_stack();
         const auto type = types_.find(event.type_hash);
         if (type == types_.end()) return {unknown};
         return {parts_.definitions.stack_with_callee(unknown, type->second), type->second};

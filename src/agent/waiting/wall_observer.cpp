@@ -153,16 +153,11 @@ private:
     void write_share(const Thread& thread, const WallShare& share) {
         using recording::ValueKind;
         const recording::Time time = parts_.process.time_at(share.time_ns);
-        const Id stack = share.stack != 0 ? share.stack : unknown_stack();
+        const Id stack = share.stack != 0 ? share.stack : parts_.definitions.unknown_stack();
         if (share.blocked_ns != 0)
             parts_.samples.write(time, thread.number, stack, {{ValueKind::blocked_ns, share.blocked_ns}});
         if (share.running_ns != 0)
             parts_.samples.write(time, thread.number, stack, {{ValueKind::running_ns, share.running_ns}});
-    }
-
-    Id unknown_stack() {
-        const Id frame = parts_.definitions.define(recording::FrameRecord{recording::FrameKind::unknown});
-        return parts_.definitions.stack_with_callee(0, frame);
     }
 
     void notify(const std::string& text) {
