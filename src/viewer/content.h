@@ -64,15 +64,21 @@ struct Pause {
     std::string process;  // if the page has several
     uint64_t others = 0;
     uint64_t others_ns = 0;
+    bool is_any_of_generation_2 = false;
 };
 
 // What the runtimes of all processes did. A list has a value for each bin of the timeline, or none at all.
 struct Activity {
     std::vector<uint64_t> paused_ns;
+    std::vector<uint64_t> recorded_ns;  // in which a pause would have been seen
     std::vector<uint64_t> compiling_ns;
     std::vector<uint64_t> compiled_methods;
     std::vector<uint64_t> live_bytes;  // at the bin's end
     std::map<uint32_t, Pause> pauses;  // by bin
+    uint64_t all_recorded_ns = 0;      // with what lies before and after the bins
+    uint64_t first_live_bytes = 0;     // before the first bin
+    uint64_t peak_live_bytes = 0;
+    uint64_t last_live_bytes = 0;  // each process's, whenever it ended
 };
 
 // The samples of one stack in one lane and one step of time.

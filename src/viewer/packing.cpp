@@ -99,14 +99,17 @@ void pack_lanes(const Content& content, Packer& out) {
 }
 
 void pack_activity(const Activity& activity, Packer& out) {
+    out.numbers(
+        {activity.all_recorded_ns, activity.first_live_bytes, activity.peak_live_bytes, activity.last_live_bytes});
     out.numbers(activity.paused_ns);
+    out.numbers(activity.recorded_ns);
     out.numbers(activity.compiling_ns);
     out.numbers(activity.compiled_methods);
     out.numbers(activity.live_bytes);
     out.list(std::views::values(activity.pauses), [&](const Pause& pause) {
         const recording::CollectionRecord& collection = pause.collection;
         out.numbers({pause.start_ns, collection.pause_ns, collection.number, collection.generation,
-                     collection.is_background, pause.others, pause.others_ns});
+                     collection.is_background, pause.others, pause.others_ns, pause.is_any_of_generation_2});
         out.text(collection.reason);
         out.text(pause.process);
     });

@@ -1,6 +1,7 @@
 // The page for a recording with every event, against what the program said of itself and against `clrscope report`.
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
+import { fileURLToPath } from "node:url";
 import { useBrowser } from "./browser.js";
 import { clrscope, dotnet, exported, program, report, saved, scratchPath } from "./tool.js";
 
@@ -18,6 +19,7 @@ const output = clrscope(
 );
 const truth = JSON.parse(output.slice(output.indexOf("{"))).result;
 const eventsPage = exported(recording);
+const keptEvents = fileURLToPath(new URL("../recordings/format-1-events.clrscope", import.meta.url));
 const method = (name) => `Symptoms.Mixture.${name}`;
 const fragment = (view) => `#${new URLSearchParams(view)}`;
 
@@ -137,6 +139,23 @@ describe("a page of events", () => {
     );
 
     it(
+        "has the report's share of pauses for two processes, and the heap's growth from the page's first moment",
+        reading(async (reader, page) => {
+            const figureOf = (label) => page.locator("#strips-labels div", { hasText: label }).textContent();
+            await reader.open(exported(keptEvents, keptEvents));
+            const [share] = clrscope("report", keptEvents).match(/(?<=^GC: .*)[\d.]+%/m);
+            assert.ok((await figureOf("GC pauses")).endsWith(`, ${share}`), share);
+
+            const range = fragment({ from: 5000, to: 5200 });
+            await reader.open(exported(keptEvents), range);
+            const growth = await figureOf("Live heap");
+            assert.match(growth, /\+\d+ MB$/);
+            await reader.open(exported(keptEvents, "--from", "5s"), range);
+            assert.equal(await figureOf("Live heap"), growth);
+        }),
+    );
+
+    it(
         "opens with the report's findings, each of which leads to its method",
         reading(async (reader, page) => {
             await reader.open(eventsPage);
@@ -192,6 +211,8 @@ describe("a page of events", () => {
             };
             assert.deepEqual([await isRed(1), await isRed(2), await isRed(3)], [false, true, true]);
             assert.match(await reader.text("#legend"), /^MoreLess/);
+            await reader.clickAt(0.5, 2);
+            assert.match(await reader.text("#neighbours p"), /^Self 30\.0 MB/);
         }),
     );
 });

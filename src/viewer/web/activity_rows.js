@@ -50,7 +50,9 @@ function describePause(pauses, timeMs, slackMs) {
 function pauseRow(scene) {
     const { activity, timeline } = scene.content;
     const paused = inRange(scene, activity.pausedNs);
-    const share = percentText(sumOf(paused), paused.length * timeline.binMs * nsPerMs);
+    const hasRange = scene.view.from !== scene.view.to;
+    const recordedNs = hasRange ? sumOf(inRange(scene, activity.recordedNs)) : activity.allRecordedNs;
+    const share = percentText(sumOf(paused), recordedNs);
     const binOf = (/** @type {number} */ ns) => (ns / nsPerMs - timeline.startMs) / timeline.binMs;
     return {
         label: "GC pauses",
@@ -58,13 +60,13 @@ function pauseRow(scene) {
         isChosen: true,
         // Bars are the share of the time, so that many short pauses do not pass for one long one.
         paint(painter) {
-            const heights = heightsOf(painter.barsOf([activity.pausedNs]), timeline.binMs * nsPerMs);
+            const recorded = painter.barsOf([activity.recordedNs]);
             painter.fillBars(
                 "gc-jit",
-                heights.map((height) => height && Math.max(height, 0.2)),
+                painter.barsOf([activity.pausedNs]).map((ns, bar) => ns && clamp(ns / recorded[bar], 0.2, 1)),
             );
-            for (const { startNs, lengthNs, generation } of activity.pauses) {
-                if (generation >= 2) painter.fill("full-gc", binOf(startNs), binOf(startNs + lengthNs), 1, 1);
+            for (const { startNs, lengthNs, isAnyFull } of activity.pauses) {
+                if (isAnyFull) painter.fill("full-gc", binOf(startNs), binOf(startNs + lengthNs), 1, 1);
             }
         },
         describe: (timeMs, slackMs) => describePause(activity.pauses, timeMs, slackMs),
@@ -98,13 +100,12 @@ function jitRow(scene) {
 /** @param {Scene} scene @returns {Row} */
 function heapRow(scene) {
     const { content, view } = scene;
-    const { liveBytes } = content.activity;
-    const peak = Math.max(...liveBytes);
-    const last = inRange(scene, liveBytes).at(-1) ?? 0;
-    const beforeRange = liveBytes[binAt(content, view.from) - 1] ?? 0;
+    const { liveBytes, firstLiveBytes, peakLiveBytes: peak, lastLiveBytes } = content.activity;
+    const beforeRange = liveBytes[binAt(content, view.from) - 1] ?? firstLiveBytes;
+    const growth = (inRange(scene, liveBytes).at(-1) ?? 0) - beforeRange;
     return {
         label: "Live heap",
-        figure: view.from === view.to ? valueText(last, "bytes") : changeText(last - beforeRange, "bytes"),
+        figure: view.from === view.to ? valueText(lastLiveBytes, "bytes") : changeText(growth, "bytes"),
         isChosen: true,
         paint: (painter) =>
             heightsOf(liveBytes, peak).forEach((height, bin) => painter.fill("type", bin, bin + 1, height)),

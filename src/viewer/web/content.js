@@ -88,15 +88,22 @@ function unpackStrips(input) {
 
 /** @param {Unpacker} input */
 function unpackPause(input) {
-    const [startNs, lengthNs, number, generation, background, others, othersNs] = input.numbers();
+    const [startNs, lengthNs, number, generation, background, others, othersNs, full] = input.numbers();
     const [reason, process] = [input.text(), input.text()];
-    return { startNs, lengthNs, number, generation, isBackground: background === 1, others, othersNs, reason, process };
+    const [isBackground, isAnyFull] = [background === 1, full === 1];
+    return { startNs, lengthNs, number, generation, isBackground, others, othersNs, isAnyFull, reason, process };
 }
 
 /** @param {Unpacker} input */
 function unpackActivity(input) {
+    const [allRecordedNs, firstLiveBytes, peakLiveBytes, lastLiveBytes] = input.numbers();
     return {
+        allRecordedNs,
+        firstLiveBytes,
+        peakLiveBytes,
+        lastLiveBytes,
         pausedNs: input.numbers(),
+        recordedNs: input.numbers(),
         compilingNs: input.numbers(),
         compiledMethods: input.numbers(),
         liveBytes: input.numbers(),

@@ -89,9 +89,12 @@ export function showNeighbours(scene, change) {
     const share = (/** @type {number} */ value) =>
         `${valueText(value, scene.unit)} (${percentText(value, scene.total)})`;
     const side = scene.content.isDifference ? `, ${scene.view.metric}` : "";
+    // As in the table, where the types that a method allocates or throws count as its own.
+    const difference = scene.content.differences.get(selected);
+    const self = difference?.[scene.view.metric === "after" ? "after" : "before"] ?? methods.self[selected];
     pane.replaceChildren(
         element("h2", {}, scene.content.names[selected]),
-        element("p", {}, `Self ${share(methods.self[selected])}, total ${share(methods.total[selected])}${side}`),
+        element("p", {}, `Self ${share(self)}, total ${share(methods.total[selected])}${side}`),
         lineTable(scene),
         neighbourTable(scene, "callers", change),
         neighbourTable(scene, "callees", change),

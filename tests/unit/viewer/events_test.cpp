@@ -91,6 +91,34 @@ TEST(PageEvents, TheHeapIsThatOfTheProcessesThatStillRun) {
     keep(keep(with_events(recording), 0, 10), 2, 20).write(recording::FreedRecord{4000, {10}}).at_ms(4).end();
     keep(with_events(recording, 11), 1, 500).at_ms(2).end();
     EXPECT_THAT(content_of(profile_of(recording), Metric::heap).activity.live_bytes, ElementsAre(10, 510, 530, 30, 20));
+    const Activity later = content_of(profile_of(recording), Metric::heap, {}, {.from_ns = 3 * ms}).activity;
+    EXPECT_EQ(std::tuple(later.first_live_bytes, later.peak_live_bytes, later.last_live_bytes), std::tuple(30, 30, 20));
+}
+
+TEST(PageEvents, TheHeapsPeakMayLieInsideABinAndItsLastValueBeforeTheEnd) {
+    RecordingBuilder recording;
+    ProcessBuilder& app = with_events(recording).at_ms(1);
+    for (const uint64_t bytes : {10, 700})
+        app.sample_with("A.T.Keep [A.Order]", {{ValueKind::live_bytes, bytes}, {ValueKind::live_object, bytes}});
+    app.write(recording::FreedRecord{1500, {700}}).at_ms(2).end();
+    with_events(recording, 11).at_ms(3).user("A.T.Spin", ms).end();
+    const Activity activity = content_of(profile_of(recording), Metric::heap).activity;
+    EXPECT_THAT(activity.live_bytes, ElementsAre(10, 10, 0));
+    EXPECT_EQ(std::tuple(activity.first_live_bytes, activity.peak_live_bytes, activity.last_live_bytes),
+              std::tuple(0, 710, 10));
+}
+
+TEST(PageEvents, PausesAreAShareOfWhatWasRecordedOfEachProcess) {
+    RecordingBuilder recording;
+    for (const uint32_t length_ms : {2, 5}) {
+        ProcessBuilder& app = recording.process(length_ms).write(recording::EventsRecord{Events::collections});
+        app.write(recording::CollectionRecord{0, 1000, 1, 2}).write(recording::CollectionRecord{100, 2 * ms, 2});
+        app.at_ms(length_ms).end();
+    }
+    const Activity activity = content_of(profile_of(recording), Metric::cpu).activity;
+    EXPECT_THAT(activity.recorded_ns, ElementsAre(2 * ms, 2 * ms, ms));
+    EXPECT_EQ(activity.all_recorded_ns, 7 * ms);
+    EXPECT_TRUE(activity.pauses.at(0).is_any_of_generation_2);
 }
 
 TEST(PageEvents, LinesStayApartWithinOneStackOfNames) {
