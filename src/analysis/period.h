@@ -14,6 +14,7 @@ struct Period {
 
     int64_t length_ns() const { return std::max<int64_t>(to_ns - from_ns, 0); }
     bool holds(int64_t time_ns) const { return time_ns >= from_ns && time_ns < to_ns; }
+    Period within(Period other) const { return {std::max(from_ns, other.from_ns), std::min(to_ns, other.to_ns)}; }
 
     // From the profile's clock to the process's own, and cut to the time that it was recorded, last moment included.
     Period in(const profile::Profile& profile, const profile::Process& process) const {

@@ -48,7 +48,7 @@ Expected<> write_pprof(const Selection& selection, const std::string& output) {
         return fail_usage("the pprof format is not text", "Name a file with -o, or use a pipe.");
     }
     return check_inputs_survive(selection.profile, {output})
-        .and_then([&] { return formats::pprof_of(selection.profile, selection.metric); })
+        .and_then([&] { return formats::pprof_of(selection.profile, selection.metric, selection.period); })
         .and_then(
             [&](const std::string& bytes) { return output == "-" ? write_output(bytes) : write_file(output, bytes); });
 }

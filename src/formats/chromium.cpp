@@ -42,21 +42,32 @@ public:
 private:
     // A sample stands for the time before it. Slices are exactly that long, so that they add up as in a report.
     void write_slices(const analysis::Timeline::Lane& lane, uint64_t process_start) {
+        const std::vector<uint64_t> starts = latest_starts(lane, process_start);
         uint64_t end = 0;
         std::vector<profile::Index> path;
-        for (const profile::Index each : lane.samples) {
-            const profile::Sample& sample = profile_.samples()[each];
-            const uint64_t length = profile_.value(metric_, each), time = process_start + sample.time_ns;
-            const uint64_t start = time - std::min(time, length);
-            if (start > end + jitter_before(length)) {
+        for (size_t at = 0; at < starts.size(); ++at) {
+            const uint64_t length = profile_.value(metric_, lane.samples[at]);
+            if (starts[at] > end + jitter_before(length)) {
                 move_to({}, end);
-                end = start;
+                end = starts[at];
             }
-            timeline_.path_of(sample, path);
+            timeline_.path_of(profile_.samples()[lane.samples[at]], path);
             move_to(path, end);
             end += length;
         }
         move_to({}, end);
+    }
+
+    // Time is shared out among samples, so one can be longer than the way back to the last, which must then give way.
+    std::vector<uint64_t> latest_starts(const analysis::Timeline::Lane& lane, uint64_t process_start) const {
+        std::vector<uint64_t> starts(lane.samples.size());
+        uint64_t next_start = UINT64_MAX;
+        for (size_t at = starts.size(); at-- > 0;) {
+            const profile::Index each = lane.samples[at];
+            const uint64_t end = std::min<uint64_t>(process_start + profile_.samples()[each].time_ns, next_start);
+            starts[at] = next_start = end - std::min(end, profile_.value(metric_, each));
+        }
+        return starts;
     }
 
     // A gap up to this is the clocks' doing, and would cut a long call into pieces. Each wait for a lock is timed.

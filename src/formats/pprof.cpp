@@ -11,17 +11,25 @@
 namespace clrscope::formats {
 namespace {
 
-PprofWriter::Heading pprof_heading(const profile::Profile& profile, profile::Metric default_metric) {
-    PprofWriter::Heading heading{.default_type = name_of(default_metric), .start_unix_ns = profile.start_unix_ns()};
+PprofWriter::Heading pprof_heading(const profile::Profile& profile, profile::Metric default_metric,
+                                   analysis::Period period) {
+    PprofWriter::Heading heading{.default_type = name_of(default_metric)};
     for (const profile::Metric metric : profile.metrics()) {
         const profile::Unit unit = unit_of(metric);
         heading.types.push_back({name_of(metric), unit == profile::Unit::nanoseconds ? "nanoseconds" : name_of(unit)});
     }
+    const uint64_t start_unix_ns = profile.start_unix_ns();
+    analysis::Period recorded{INT64_MAX, 0};
     for (const profile::Process& process : profile.processes) {
-        const uint64_t end = process.identity.start_unix_ns - heading.start_unix_ns + process.duration_ns;
-        heading.duration_ns = std::max(heading.duration_ns, end);
-        if (process.is_selected && heading.program.empty()) heading.program = process.identity.name;
+        if (!process.is_selected) continue;
+        recorded.from_ns = std::min(recorded.from_ns, analysis::time_in_profile(process, start_unix_ns, 0));
+        recorded.to_ns =
+            std::max(recorded.to_ns, analysis::time_in_profile(process, start_unix_ns, process.duration_ns));
+        if (heading.program.empty()) heading.program = process.identity.name;
     }
+    const analysis::Period shown = period.within(recorded);
+    heading.duration_ns = shown.length_ns();
+    heading.start_unix_ns = start_unix_ns + std::min(shown.from_ns, shown.to_ns);
     return heading;
 }
 
@@ -45,10 +53,10 @@ struct SampleInLane {
 
 }  // namespace
 
-Expected<std::string> pprof_of(const profile::Profile& profile, profile::Metric metric) {
+Expected<std::string> pprof_of(const profile::Profile& profile, profile::Metric metric, analysis::Period period) {
     const std::vector<profile::Metric> metrics = profile.metrics();
     const auto timeline = analysis::Timeline::of(profile, metrics, analysis::Timeline::Lines::apart);
-    PprofWriter writer(pprof_heading(profile, metric), timeline);
+    PprofWriter writer(pprof_heading(profile, metric, period), timeline);
 
     std::vector<std::string> labels;
     std::vector<SampleInLane> samples;

@@ -45,8 +45,9 @@ std::optional<profile::Function> function_of_dotnet_trace(const std::string& nam
     if (is_heading) return std::nullopt;
     const size_t mark = name.find('!');
     if (mark == std::string::npos || name.find('(', mark) == std::string::npos) return function_spelled(name);
-    const std::string method = name.substr(mark + 1);
-    return profile::Function{profile::FrameKind::managed, method, without_arguments(method), name.substr(0, mark)};
+    profile::Function method = method_spelled(name.substr(mark + 1));
+    method.module = name.substr(0, mark);
+    return method;
 }
 
 // The unit alone cannot tell waiting from CPU time, or the heap from allocations.

@@ -1,6 +1,8 @@
 // Functions from files that have only their names.
 #include "formats/spelled_names.h"
 
+#include <algorithm>
+
 namespace clrscope::formats {
 namespace {
 
@@ -12,9 +14,7 @@ bool spells_type(std::string_view inner) {
     return starts_as_type && last.find(' ') == std::string_view::npos;
 }
 
-}  // namespace
-
-// A `<` that follows no name opens one, as in `Program.<Main>$`.
+// `Shop.Cart<T>.Add(T)` gives `Shop.Cart.Add`. A `<` that follows no name opens one, as in `Program.<Main>$`.
 std::string without_arguments(std::string_view name) {
     std::string bare;
     size_t depth = 0;
@@ -31,6 +31,21 @@ std::string without_arguments(std::string_view name) {
     return bare;
 }
 
+}  // namespace
+
+// A dynamic method has no type, and mostly no dot.
+profile::Function method_spelled(const std::string& name) {
+    constexpr std::string_view inlined = " [inlined]";
+    const bool is_inlined = name.ends_with(inlined);
+    const std::string bare = without_arguments(name.substr(0, name.size() - (is_inlined ? inlined.size() : 0)));
+    const size_t type_end = std::min(bare.rfind('.'), bare.rfind(".."));
+    return {.kind = profile::FrameKind::managed,
+            .name = name,
+            .glob_name = bare,
+            .type = type_end == std::string::npos ? "" : bare.substr(0, type_end),
+            .is_inlined = is_inlined};
+}
+
 profile::Function function_spelled(const std::string& name) {
     using profile::FrameKind;
     for (const FrameKind kind : {FrameKind::kernel, FrameKind::stub, FrameKind::truncated, FrameKind::unknown}) {
@@ -44,10 +59,7 @@ profile::Function function_spelled(const std::string& name) {
     if (name[0] == '[' || name.find('!') != std::string::npos || name.find("::") != std::string::npos) {
         return {FrameKind::native, name, name};
     }
-    constexpr std::string_view inlined = " [inlined]";
-    const bool is_inlined = name.ends_with(inlined);
-    const std::string bare = without_arguments(name.substr(0, name.size() - (is_inlined ? inlined.size() : 0)));
-    return {.kind = FrameKind::managed, .name = name, .glob_name = bare, .is_inlined = is_inlined};
+    return method_spelled(name);
 }
 
 }  // namespace clrscope::formats

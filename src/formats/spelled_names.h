@@ -10,7 +10,7 @@ namespace clrscope::formats {
 // The spelling has to tell whether it is managed, inlined, native, a type or no function.
 profile::Function function_spelled(const std::string& name);
 
-// `Shop.Cart<T>.Add(T)` gives `Shop.Cart.Add`.
-std::string without_arguments(std::string_view name);
+// For a name that is known to be a managed method's.
+profile::Function method_spelled(const std::string& name);
 
 }  // namespace clrscope::formats

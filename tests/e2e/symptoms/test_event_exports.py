@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from error_checks import assert_error
-from export_checks import exported, slices_in_chromium, stacks_in_pprof
+from export_checks import exported, pprof, slices_in_chromium, stacks_in_pprof
 from testbed.programs import NEWEST
 from testbed.recording import Recording, record_by_launch
 
@@ -27,6 +27,11 @@ def trace_events(run, *options):
 def test_pprof_opens_with_the_chosen_metric_in_its_unit(workspace, run, metric, unit):
     path = exported(run.recording, ".pb.gz", "--by", metric)
     assert stacks_in_pprof(workspace, path, unit=unit) == run.recording.stacks(by=metric)
+
+
+def test_pprof_lasts_as_long_as_the_chosen_time(workspace, run):
+    path = exported(run.recording, ".pb.gz", "--from", "250ms", "--to", "750ms")
+    assert "Duration: 500ms," in pprof(workspace, path, "-top")
 
 
 def test_pprof_has_the_lines_and_the_inlined_frames(workspace, run):

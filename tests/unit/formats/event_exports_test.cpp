@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "analysis/own_code.h"
 #include "formats/chromium.h"
 #include "formats/load.h"
 #include "formats/speedscope.h"
@@ -52,9 +53,10 @@ LineWriter into(std::string& text) {
 }
 
 // Each from its time up to its ids.
-std::vector<std::string> trace_events(Metric metric, std::string_view phases, analysis::Period period = {}) {
+std::vector<std::string> trace_events(Metric metric, std::string_view phases, analysis::Period period = {},
+                                      const profile::Profile& profile = eventful_profile()) {
     std::string text;
-    EXPECT_TRUE(write_chromium(eventful_profile(), metric, into(text), period));
+    EXPECT_TRUE(write_chromium(profile, metric, into(text), period));
     std::vector<std::string> found;
     for (const std::string& line : split(text, '\n')) {
         const size_t phase = line.find(R"("ph":")"), time = line.find(R"("ts":)");
@@ -68,6 +70,15 @@ TEST(Chromium, AWaitEndsAtItsSample) {
     const auto edge = [](int time_ms) { return fmt::format(R"json({}000.000,"name":"A.T.Wait()")json", time_ms); };
     EXPECT_THAT(trace_events(Metric::lock, "BEi"), ElementsAre(edge(100), edge(200), edge(203), edge(303)));
     EXPECT_THAT(trace_events(Metric::wall, "BEi"), ElementsAre(edge(100), edge(300), edge(350), edge(450)));
+}
+
+TEST(Chromium, SamplesWithUnevenSharesOfTheTimeDoNotOutlastTheirThread) {
+    RecordingBuilder recording;
+    ProcessBuilder& app = recording.process().write(recording::EventsRecord{Events::wall});
+    app.at_ms(20).sample("A.T.Wait", {ValueKind::blocked_ns, 5 * ms});
+    app.at_ms(30).sample("A.T.Wait", {ValueKind::blocked_ns, 25 * ms});
+    EXPECT_THAT(trace_events(Metric::wall, "BE", {}, profile_of(recording)),
+                ElementsAre(testing::StartsWith("0.000,"), testing::StartsWith("30000.000,")));
 }
 
 TEST(Chromium, BytesAndCountsAreMomentsWithTheirStacks) {
@@ -111,6 +122,18 @@ TEST(Speedscope, EachMetricReadsBackAsItself) {
         EXPECT_THAT(copy.metrics(), ElementsAre(metric));
         EXPECT_EQ(stack_sums(copy, metric), stack_sums(profile, metric)) << name_of(metric);
     }
+}
+
+TEST(Speedscope, AWaitThatIsReadBackIsChargedToTheProgram) {
+    const ScratchFolder folder;
+    ASSERT_TRUE(write_file(folder / "a.json",
+                           R"json({"clrscopeMetric":"wall","shared":{"frames":[{"name":"A.T..ctor()"},)json"
+                           R"json({"name":"System.Threading.Thread.Sleep(int)"},{"name":"lambda_method1"}]},)json"
+                           R"("profiles":[{"unit":"nanoseconds","samples":[[0,1,2]],"weights":[9]}]})"));
+    const profile::Profile profile = load_profile({folder / "a.json"}).value();
+    const profile::Index site = analysis::stacks_to_sites(profile)[profile.samples().at(0).stack];
+    const profile::Function& charged = profile.function_of(profile.stacks[site].frame);
+    EXPECT_EQ(std::tuple(charged.name, charged.type), std::tuple("A.T..ctor()", "A.T"));
 }
 
 TEST(Speedscope, AnotherToolsBytesAreAllocations) {
