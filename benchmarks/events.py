@@ -63,7 +63,12 @@ def _errors(runtime: Runtime | Mono, count: int) -> list[str]:
 
     with Workspace() as workspace:
         shuffled, strict = (
-            [record_by_attach(workspace, runtime.symptom("Events", shuffled=order), "-e", "all") for _ in range(count)]
+            [
+                record_by_attach(
+                    workspace, runtime.symptom("Events", shuffled=order, site_mb=150, holds=10, hold_ms=10), "-e", "all"
+                )
+                for _ in range(count)
+            ]
             for order in (1, 0)
         )
         runs, alloc = shuffled + strict, by_site("alloc", "allocated", "Allocating")

@@ -112,7 +112,8 @@ def test_a_signal_reaches_the_program_and_keeps_the_recording(workspace, stop_si
     expected = alone.wait() if alone.wait() >= 0 else 128 - alone.wait()
 
     recorder, pid = launch_steady(workspace)
-    let_work(pid, 300 * MILLISECOND)
+    goal = procfs.main_thread_cpu_ns(pid) + 300 * MILLISECOND
+    wait_until(lambda: procfs.main_thread_cpu_ns(pid) >= goal, "the program to work")
     recorder.process.signal(stop_signal)
     assert recorder.process.wait() == expected
     assert recorder.process.descendants() == []
@@ -132,7 +133,7 @@ def test_ctrl_c_on_a_terminal_ends_both_and_keeps_the_recording(workspace):
 
 
 def test_a_launched_program_can_be_attached_to_after_its_recording(workspace):
-    first, pid = launch_steady(workspace, "-d", "300ms")
+    first, pid = launch_steady(workspace, "-d", "1s")
     assert_goes_inert(pid)
     second = attach(workspace, pid)
     let_work(pid, 300 * MILLISECOND)

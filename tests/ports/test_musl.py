@@ -101,7 +101,10 @@ def test_chaos_is_unharmed_by_recordings_that_come_and_go(workspace, runtime):
         recorder = attach(workspace, target.pid, "--rate", 4000)
         let_work(target.pid, 200 * MILLISECOND)
         stacks = recorder.stop().stacks().through("Scenarios.Chaos.")
-        assert stacks.share_through("Scenarios.Chaos.Repeat(", "Scenarios.Chaos.Run(") > 0.9
+        # One activity works on threads that it starts, and another recurses past the longest stack that is kept.
+        roots = (f"Scenarios.Chaos.{method}" for method in ("Repeat(", "Run(", "StartThread.lambda"))
+        assert stacks.share_through(*roots, "[truncated]") > 0.9
+        assert stacks.share_through("[truncated]") < 0.5
     assert_goes_inert(target.pid)
     assert procfs.thread_names(target.pid).count(procfs.CONTROL_THREAD) == 1
     assert_unharmed(program.finish(target))

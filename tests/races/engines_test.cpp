@@ -107,7 +107,13 @@ TEST_F(Engines, ServeToolsThatComeAtOnceAndVanish) {
             if (served % 2 == 0) tool.stop();
         }
     };
-    const std::jthread one(keep_coming), other(keep_coming);
+    {
+        const std::jthread one(keep_coming), other(keep_coming);
+    }
+    // The run of the last to vanish may not even have begun. One that is served after it has seen it end.
+    std::optional<MockTool> last;
+    while (last.emplace(watching()).was_refused()) continue;
+    last->stop();
 }
 
 // The last, as no run can follow.

@@ -100,7 +100,7 @@ def test_an_any_cpu_program_is_not(workspace):
 @pytest.mark.parametrize("version", ["7", "8"], ids=["4.6.2", "4.7.2"])
 def test_the_agent_works_with_the_frameworks_interfaces(workspace, version):
     workspace.environment["CLRSCOPE_INTERNAL_INFO_VERSION"] = version
-    run = record_by_launch(workspace, NEWEST.scenario("steady", seconds=0.5))
+    run = record_by_launch(workspace, NEWEST.scenario("steady", seconds=2))
     assert run.recording.stacks().through("Scenarios.Steady.Work(").total == pytest.approx(
         run.truth["cpu_ns"], rel=0.15
     )

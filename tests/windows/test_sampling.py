@@ -137,7 +137,8 @@ def test_the_clock_is_the_best_that_the_probe_finds(workspace):
 
 
 def test_events_match_what_the_program_counted(workspace, runtime):
-    program = runtime.symptom("Events", shuffled=1)
+    # Few enough for all their stacks to wait for the agent, as here nothing else tells the throwers apart.
+    program = runtime.symptom("Events", shuffled=1, throws=100)
     assert_events_match(record_by_attach(workspace, program, "-e", "alloc,heap,exception,lock"))
 
 

@@ -201,7 +201,8 @@ def test_a_sidecar_follows_a_container_that_restarts(workspace):
     periods.finish()
     for pid in pids:
         own = [each for each in periods.recordings() if each.path.stem.endswith(f"-{pid}")]
-        assert_has_names_and_lines(own[0])
+        # The first may hold only the runtime's start.
+        assert_has_names_and_lines(next(each for each in own if each.stacks().through(WORK).total))
 
 
 def test_a_sidecar_of_another_user_is_told_what_it_needs(workspace):

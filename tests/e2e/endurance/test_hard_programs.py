@@ -118,7 +118,7 @@ def test_a_program_may_exit_at_any_moment_of_an_attach():
 def test_net8_does_not_deadlock_when_it_is_inlining_what_a_trace_wants(workspace, launched):
     program = Runtime(8).symptom("AlwaysInlining")
     if launched:
-        target = start_recorder(workspace, "-d", "100ms", "--", *program.command).process
+        target = start_recorder(workspace, "-d", "1s", "--", *program.command).process
         target.wait_for_line("ready")
         [pid] = target.descendants()
         assert_goes_inert(pid)

@@ -76,8 +76,8 @@ def test_the_sums_are_the_programs_own(bench, events):
     waits = by_site(stacks(LOCK), "Contending", truth["waited_ns"])
     assert all(0.7 < waits[site] / waited_ns < 1.05 for site, waited_ns in truth["waited_ns"].items()), waits
     assert waits == by_site(Recording(bench, pushing.folder).stacks(by="lock"), "Contending", waits)
-    # Each of six threads also sleeps ten times for 10 ms while it holds the lock.
-    waited_ns = sum(truth["waited_ns"].values()) + 600 * MILLISECOND
+    # Each of six threads also sleeps three times for 80 ms while it holds the lock.
+    waited_ns = sum(truth["waited_ns"].values()) + 6 * 3 * 80 * MILLISECOND
     assert stacks(WALL).through("Symptoms.Contending.Hold").total == pytest.approx(waited_ns, rel=0.3)
     at_the_end = list(pushing.server.profiles(IN_USE))[-1].stacks[IN_USE]
     assert by_site(at_the_end, "Keeping", truth["kept"]) == pytest.approx(truth["kept"], rel=0.1)

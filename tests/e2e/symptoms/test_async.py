@@ -20,7 +20,7 @@ from testbed.waiting import PATIENCE_SECONDS, wait_until
 from testbed.workspace import Workspace
 
 ENDPOINTS = {"orders": ("Awaiting.Orders", "OrderJob.Work"), "prices": ("Awaiting.Prices", "PriceJob.Work")}
-ROUNDS = 3
+ROUNDS = 5
 
 # What lies between an endpoint and its work, and how often a round goes that way.
 PATHS = {
@@ -90,7 +90,7 @@ def test_every_kind_of_await_is_followed_and_leaves_no_plumbing(awaiting):
     # On a busy machine a thread can be held up just before its await. And the first call has its thread's callers.
     missed = {path: count - found.get(path, 0) for path, count in expected.items() if found.get(path) != count}
     assert set(expected) <= set(found)
-    assert 0 <= sum(missed.values()) <= 5, missed
+    assert 0 <= sum(missed.values()) <= 8, missed
 
 
 def test_without_the_option_resumed_work_is_under_the_pool(workspace):

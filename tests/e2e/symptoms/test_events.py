@@ -114,7 +114,7 @@ def test_collections_match(run, any_runtime):
 @pytest.mark.parametrize("runtime, server", [(RUNTIMES[0], "0"), (NEWEST, "0"), (NEWEST, "1")], ids=str)
 def test_collections_match_in_a_recording_of_cpu_time(workspace, runtime, server):
     workspace.environment["DOTNET_gcServer"] = server
-    assert_collections_match(record_by_attach(workspace, runtime.symptom("Events", only="kept")))
+    assert_collections_match(record_by_attach(workspace, runtime.symptom("Events", only="kept"), "-e", "cpu"))
 
 
 def test_only_a_full_collection_finds_old_garbage(workspace, record):
@@ -147,7 +147,7 @@ def test_a_storm_is_counted_in_bounded_memory(workspace, runtime):
 
 @pytest.mark.parametrize("runtime", [RUNTIMES[0], NEWEST], ids=str)
 def test_recordings_that_end_or_die_in_a_storm_do_no_harm(workspace, runtime):
-    program = runtime.symptom("Storm", seconds=3)
+    program = runtime.symptom("Storm")
     target = program.start(workspace, {"DOTNET_gcServer": "1", "DOTNET_GCgen0size": "100000"})
     for ending in (signal.SIGINT, signal.SIGKILL, signal.SIGINT):
         recorder = attach(workspace, target.pid, *EVENTS)

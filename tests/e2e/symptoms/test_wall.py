@@ -32,7 +32,7 @@ def notices_of(recording):
 @pytest.fixture(scope="module", params=CASES.values(), ids=CASES.keys())
 def run(request, shared_workspace):
     runtime, record, events, variables = request.param
-    return record(shared_workspace, runtime.symptom("Waiting", ms=2500, unit_ms=50), "-e", events, variables=variables)
+    return record(shared_workspace, runtime.symptom("Waiting", ms=5000, unit_ms=50), "-e", events, variables=variables)
 
 
 @pytest.fixture(scope="module")
@@ -100,7 +100,7 @@ def test_idle_threads_are_hidden_unless_asked_for(run, blocked):
     # The main thread starts and ends the runtime, and a pool thread may wait for the JIT.
     assert blocked.share_through("Symptoms.") > 0.97, blocked
     everything = run.recording.stacks("--idle", by="blocked")
-    assert everything.total - blocked.total > 3 * 2500 * MILLISECOND
+    assert everything.total - blocked.total > 3 * 5000 * MILLISECOND
     assert everything.through("Symptoms.").total == blocked.through("Symptoms.").total
 
 
@@ -121,7 +121,7 @@ def test_two_thousand_idle_threads_all_show_their_stacks(workspace):
 def test_a_plain_user_gets_stacks_until_the_program_is_not_dumpable(plain_workspace, public_folder, public_runtimes):
     runtime = public_runtimes[NEWEST]
     shutil.copytree(layout.PROGRAMS / "Symptoms", runtime.programs / "Symptoms", dirs_exist_ok=True)
-    plain = record_by_launch(plain_workspace, runtime.symptom("Waiting", ms=300), "-e", "wall")
+    plain = record_by_launch(plain_workspace, runtime.symptom("Waiting", ms=1000), "-e", "wall")
     assert plain.recording.stacks("--thread", "InSemaphore", by="blocked").share_through(frame("InSemaphore")) > 0.9
     assert "not dumpable" not in notices_of(plain.recording)
 

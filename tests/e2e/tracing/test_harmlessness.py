@@ -88,7 +88,7 @@ def test_traces_and_samples_take_turns_on_one_process(workspace, any_runtime):
 
 def test_a_call_that_outlives_its_trace_ends_well(workspace):
     program = NEWEST.scenario("steady")
-    tracer = start_tracer(workspace, "--small", "-d", "1s", "--", *program.command)
+    tracer = start_tracer(workspace, "--small", "-d", "3s", "--", *program.command)
     wait_until(lambda: "Next:" in tracer.process.stderr, "the end of the trace")
     [process] = tracer.recording.json("info")["processes"]
     assert any(name.startswith(WORK) for name in tracer.recording.calls())
@@ -112,8 +112,7 @@ def test_a_kestrel_server_is_traced_under_load_and_serves_on(workspace, runtime)
     client = threading.Thread(target=load)
     client.start()
     try:
-        seconds = 5 if runtime == NEWEST else 2
-        options = ("--include", "Service.*", "--include", "Microsoft.AspNetCore.*", "-d", seconds)
+        options = ("--include", "Service.*", "--include", "Microsoft.AspNetCore.*", "-d", "5s")
         recording = start_tracer(workspace, "-p", service.pid, *options).finish()
     finally:
         done.set()

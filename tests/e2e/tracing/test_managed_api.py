@@ -30,7 +30,8 @@ def check_stats(stats):
     [run] = stats["tree"]
     assert shape_of([run]) == [("Run", 0, [("Heavy", 8, []), ("LightAsync", 4, []), ("Tiny", 4, [])])]
     heavy, light, _ = run["Children"]
-    assert (heavy["Time"], light["Time"]) == (near(truth["heavy"]), near(truth["light"]))
+    for node, timed in ((heavy, truth["heavy"]), (light, truth["light"])):
+        assert 0.95 * timed["inside"] < node["Time"] < 1.05 * timed["around"]
     assert run["Percent"] == pytest.approx(100) and run["Time"] == pytest.approx(stats["elapsed"], rel=0.05)
     assert heavy["Percent"] == pytest.approx(100 * heavy["Time"] / run["Time"], abs=0.01)
 

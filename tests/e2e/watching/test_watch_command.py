@@ -85,10 +85,14 @@ def test_a_file_of_values_is_its_owners_alone_even_if_it_was_not(workspace):
 
 @each_kind_of_runtime
 def test_the_call_that_ends_the_program_is_shown(workspace, kind):
-    path = workspace.new_path(".json")
-    watcher = workspace.clrscope("watch", "*.Fail", "--json", "-o", path, "--", *kind.traced("Unhandled").command)
-    assert watcher.wait() != 0
-    [call] = calls_in_file(path)
+    def watch_it_end():
+        path = workspace.new_path(".json")
+        watcher = workspace.clrscope("watch", "*.Fail", "--json", "-o", path, "--", *kind.traced("Unhandled").command)
+        assert watcher.wait() != 0
+        return calls_in_file(path)
+
+    # The program is not held up for it, so on a busy machine it is sometimes lost, as docs/watch.md says.
+    [call] = watch_it_end() or watch_it_end() or watch_it_end()
     assert (call["arguments"], call["exception"]["Message"]) == ({"reason": "for good"}, "for good")
 
 

@@ -41,7 +41,9 @@ sealed class Box<T>(T content)
 
 static class Allocating
 {
-    const long BytesASite = 150L << 20;
+    // At one sample in 100 KB, 10% is five standard deviations.
+    public static readonly int MegabytesASite = Program.Options.Integer("site_mb", 250);
+    static readonly long BytesASite = (long)MegabytesASite << 20;
 
     static object? latest;
 
@@ -131,11 +133,11 @@ static class AroundTheStep
 
 static class Keeping
 {
-    static readonly List<object> kept = new(200_000);
+    static readonly List<object> kept = new(300_000);
 
     public static Dictionary<string, long> Run()
     {
-        long small = Kept(() => KeepSmall(150_000));
+        long small = Kept(() => KeepSmall(Allocating.MegabytesASite * 1000));
         long large = Kept(() => KeepLarge(150));
         KeepForAWhile();
         return new() { [nameof(KeepSmall)] = small, [nameof(KeepLarge)] = large };
@@ -201,7 +203,7 @@ static class Throwing
     // As fast as it can, and under 10,000 in all. The first two have one type and one depth of stack.
     public static Dictionary<string, int> Run()
     {
-        const int turns = 3000;
+        int turns = Program.Options.Integer("throws", 3000);
         for (int turn = 0; turn < turns; turn++)
         {
             Swallow(Spill);
@@ -249,12 +251,14 @@ static class Contending
             var (enter, exit) = (Bound("Enter"), Bound("Exit"));
             waits.Add((nameof(HoldLock), work => HoldLock(enter, exit, work)));
         }
+        // The stopwatch also counts the spinning and queueing around each wait, which a busy machine stretches.
+        int holds = Program.Options.Integer("holds", 3), holdMs = Program.Options.Integer("hold_ms", 80);
         var waited = new long[waits.Count * 3];
         var threads = Enumerable.Range(0, waited.Length).Select(each => new Thread(() =>
         {
-            for (int turn = 0; turn < 10; turn++)
+            for (int turn = 0; turn < holds; turn++)
             {
-                waited[each] += waits[each / 3].Hold(() => Thread.Sleep(10));
+                waited[each] += waits[each / 3].Hold(() => Thread.Sleep(holdMs));
                 Thread.Sleep(1);
             }
         })).ToList();

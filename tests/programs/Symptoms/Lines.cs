@@ -11,7 +11,7 @@ static class Lines
     static readonly List<object> measured = [];
     static long sink;
 
-    static int Unit => Program.Options.Integer("ms", 40);
+    static int Unit => Program.Options.Integer("ms", 80);
 
     public static object Run()
     {

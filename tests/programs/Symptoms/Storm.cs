@@ -7,18 +7,21 @@ static class Storm
 {
     static readonly List<byte[]> kept = [];
     static object? latest;
+    static volatile bool isOver;
 
     public static object Run()
     {
-        DateTime end = DateTime.UtcNow.AddSeconds(Program.Options.Number("seconds") ?? 1);
         long thrown = 0, allocated = 0;
         Thread[] threads =
         [
-            new(() => Descend(50, () => Interlocked.Add(ref thrown, Throw(end)))),
-            new(() => Descend(60, () => Interlocked.Add(ref thrown, Throw(end)))),
-            new(() => Descend(200, () => allocated = Allocate(end))),
+            new(() => Descend(50, () => Interlocked.Add(ref thrown, Throw()))),
+            new(() => Descend(60, () => Interlocked.Add(ref thrown, Throw()))),
+            new(() => Descend(200, () => allocated = Allocate())),
         ];
         Array.ForEach(threads, thread => thread.Start());
+        if (Program.Options.Number("seconds") is double seconds) Thread.Sleep(TimeSpan.FromSeconds(seconds));
+        else Console.In.ReadToEnd();
+        isOver = true;
         Array.ForEach(threads, thread => thread.Join());
         return new { thrown, allocated };
     }
@@ -31,10 +34,10 @@ static class Storm
         return 0;
     }
 
-    static long Throw(DateTime end)
+    static long Throw()
     {
         long count = 0;
-        for (; count < 15_000 || DateTime.UtcNow < end; count += 2)
+        for (; count < 15_000 || !isOver; count += 2)
         {
             Throwing.Swallow(Throwing.Spill);
             Throwing.Swallow(Throwing.SpillAgain);
@@ -43,10 +46,10 @@ static class Storm
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]
-    static long Allocate(DateTime end)
+    static long Allocate()
     {
         long before = GC.GetAllocatedBytesForCurrentThread();
-        for (long count = 0; count < 20_000 || DateTime.UtcNow < end; count++)
+        for (long count = 0; count < 20_000 || !isOver; count++)
         {
             latest = new byte[8000];
             if (count % 1000 == 0) kept.Add((byte[])latest);

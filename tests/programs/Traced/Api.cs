@@ -1,4 +1,5 @@
 // Uses the managed API, and passes on what it said.
+using System.Diagnostics;
 using ClrScope;
 using static Traced.Counter;
 
@@ -10,18 +11,30 @@ static class Reading
     {
         Before();
         long callsBefore = Profiler.GetStats().List.Sum(entry => entry.Name.Contains("Before") ? entry.Calls : 0);
+        // Its first call loads types, which would make Tiny long.
+        Count();
+        Stopwatch aroundHeavy = new(), aroundLight = new();
         Profiler.ClearStats();
         double heavy = 0, light = 0;
         for (int round = 0; round < 4; round++)
         {
+            aroundHeavy.Start();
             heavy += Heavy(round) + Heavy("round");
+            aroundHeavy.Stop();
+            aroundLight.Start();
             light += LightAsync().Result;
+            aroundLight.Stop();
             Tiny();
         }
         var other = new Thread(Elsewhere);
         other.Start();
         other.Join();
-        return Described.Of(Profiler.GetStats(), new { callsBefore, heavy, light });
+        return Described.Of(Profiler.GetStats(), new
+        {
+            callsBefore,
+            heavy = new { inside = heavy, around = aroundHeavy.Elapsed.TotalMilliseconds },
+            light = new { inside = light, around = aroundLight.Elapsed.TotalMilliseconds },
+        });
     }
 
     static void Before() => Spin(1);

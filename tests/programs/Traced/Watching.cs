@@ -124,8 +124,8 @@ static class Moving
             {
                 var node = new Node(number, new(number + 1, null));
                 Check(number, node, ref node.At, new[] { number, -number }, [$"a{number}", $"b{number}"]);
-                // No faster than a reader keeps up with.
-                while (number > watch.ElapsedMilliseconds * 15) Thread.Sleep(1);
+                // No faster than a reader keeps up with, or the collections.
+                while (number > Math.Min(watch.ElapsedMilliseconds * 15, (GC.CollectionCount(0) - before) * 100)) Thread.Sleep(1);
             }
         });
         isDone = true;

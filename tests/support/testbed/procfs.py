@@ -48,6 +48,10 @@ def cpu_ns(pid: int) -> int:
     return (int(user) + int(kernel)) * 10**9 // os.sysconf("SC_CLK_TCK")
 
 
+def main_thread_cpu_ns(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/schedstat").read_text().split()[0])
+
+
 def agent_cpu_ns(pid: int) -> int:
     """The part of `cpu_ns` that the agent's living threads have used."""
     total = 0

@@ -15,9 +15,12 @@ using namespace clrscope;
 
 std::atomic<DWORD> worker_id = 0;
 std::atomic<uint64_t> worker_cycles = 1;
+std::atomic<int> looks_at_worker = 0;
 
 BOOL WINAPI count_cycles(HANDLE thread, PULONG64 cycles) {
-    *cycles = GetThreadId(thread) == worker_id ? worker_cycles.load() : 1;
+    const bool is_worker = GetThreadId(thread) == worker_id;
+    if (is_worker) ++looks_at_worker;
+    *cycles = is_worker ? worker_cycles.load() : 1;
     return TRUE;
 }
 
@@ -59,6 +62,8 @@ int main() {  // NOLINT(bugprone-exception-escape): that fails the test, as it s
     std::thread([&] {
         worker_id = GetCurrentThreadId();
         worked_ns = work_in_bursts(60);
+        // Time that no look has seen when a thread ends has no stack, and counts as lost.
+        for (const int enough = looks_at_worker + 3; looks_at_worker < enough;) YieldProcessor();
     }).join();
     sampler->stop();
 

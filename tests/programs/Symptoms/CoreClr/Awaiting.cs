@@ -140,9 +140,10 @@ static class Awaits
         throw new TimeoutException();
     }
 
+    // The delay may be over before the await, if the thread loses its processor between them.
     public static async Task Later(Job job)
     {
-        await Task.Delay(1).ConfigureAwait(false);
+        await Task.Delay(1).ConfigureAwait(ConfigureAwaitOptions.ForceYielding);
         job.Work();
     }
 
@@ -227,6 +228,8 @@ static class Awaiting
     {
         for (int round = 0; round < rounds; round++)
         {
+            // So that one stall of the machine does not spoil every round.
+            if (round != 0) await Task.Delay(80);
             foreach (Func<Job, Task> helper in Awaits.All)
             {
                 await Task.WhenAll(Orders(helper, orders), Prices(helper, prices));

@@ -62,7 +62,7 @@ static class AwaitingOddly
     // Nothing awaits this task, so the callers on its thread are the ones to show.
     static async Task Blocking()
     {
-        await Task.Delay(1);
+        await Task.Delay(1).ConfigureAwait(ConfigureAwaitOptions.ForceYielding);
         new Task(() => Inline()).RunSynchronously();
     }
 
@@ -90,6 +90,11 @@ static class AwaitingInPlugins
         }
         done.Set();
         collector.Join();
+        for (int round = 0; round < 10 && contexts.Any(context => context.IsAlive); round++)
+        {
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+        }
         return new { unloaded = contexts.Count(context => !context.IsAlive), collections = GC.CollectionCount(1) };
     }
 

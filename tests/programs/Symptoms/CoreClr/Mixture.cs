@@ -19,12 +19,12 @@ static class Mixture
             foreach (Thread waiter in waiters) waiter.Start();
             Thread.Sleep(500);
             Recurse(3);
-            Keep(count: 100, bytes: 200_000);
+            Keep(count: 40, bytes: 500_000);
             // Apart from the collections that the allocations set off.
             Thread.Sleep(150);
             GC.Collect();
             Thread.Sleep(150);
-            Keep(count: 100, bytes: 200_000);
+            Keep(count: 40, bytes: 500_000);
             for (int i = 0; i < 50; i++) Swallow();
             Thread.Sleep(200);
         }
