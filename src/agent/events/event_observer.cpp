@@ -106,6 +106,7 @@ private:
     struct Place {
         Id stack = 0;
         Id type = 0;
+        bool shares_its_path = false;  // with another stack
     };
 
     struct Wait {
@@ -166,7 +167,9 @@ private:
         }
         if (places_.size() >= most_remembered) places_.clear();
         if (by_path_.size() >= most_remembered) by_path_.clear();
-        places_[event.likeness] = by_path_[event.path] = place;
+        Place& on_path = by_path_.try_emplace(event.path, place).first->second;
+        place.shares_its_path = on_path.shares_its_path || on_path.stack != place.stack;
+        places_[event.likeness] = on_path = place;
         count(event, place, false);
         if (event.kind == EventKind::wait_began)
             waits_[event.os_thread].callers.find_in(origin.snapshot(), parts_.samples.callers_start(),
@@ -175,14 +178,23 @@ private:
     }
 
     void write_without_origin(const RawEvent& event) {
-        if (const auto same = by_path_.find(event.path); same != by_path_.end())
+        if (const auto same = by_path_.find(event.path); same != by_path_.end()) {
+            if (event.kind == EventKind::exception && same->second.shares_its_path) admit_guessing();
             return count(event, same->second, true);
+        }
         if (const auto like = places_.find(event.likeness); like != places_.end())
             return count(event, like->second, true);
         // A wait cannot be put off, as its end may come next.
         if (event.kind == EventKind::wait_began || homeless_.size() >= most_remembered)
             return count(event, unknown_place_of(event), true);
         homeless_.emplace(event.likeness, event);
+    }
+
+    void admit_guessing() {
+        if (std::exchange(has_admitted_guessing_, true)) return;
+        notify(
+            "Exceptions came too fast for each to have its stack. The counts by type are exact, but their split "
+            "between stacks is an estimate.");
     }
 
     // It has its type if another event has named that.
@@ -269,6 +281,7 @@ private:
     uint64_t taken_at_ns_ = 0;
     uint64_t reviewed_at_ns_ = 0;
     bool is_stalled_ = false;
+    bool has_admitted_guessing_ = false;
 };
 
 }  // namespace

@@ -42,12 +42,18 @@ def test_the_heap_has_what_was_kept_and_nothing_else(run):
     assert stacks.through("Symptoms.Allocating.", "Symptoms.Keeping.KeepForAWhile(").total < 2 * MB
 
 
+def admits_guessing(recording):
+    [process] = recording.json("info")["processes"]
+    return any("split between stacks is an estimate" in notice for notice in process["notices"])
+
+
 def test_exceptions_are_counted_exactly_by_type_and_thrower(run):
     truth = run.truth["result"]["thrown"]
     stacks = run.recording.stacks(by="exception").through("Symptoms.Throwing.")
     assert by_site(stacks, "Throwing", truth) == truth
     assert stacks.ending_in("[System.NullReferenceException]").total == truth["Dereference"]
     assert {stack[-2] for stack in stacks} == {f"Symptoms.Throwing.{site}()" for site in truth}
+    assert not admits_guessing(run.recording)
 
 
 def test_lock_waits_match(run, any_runtime):
@@ -141,6 +147,8 @@ def test_a_storm_is_counted_in_bounded_memory(workspace, runtime):
     # The two differ only in their callers' addresses, and a method that is compiled anew has new ones.
     for count in by_site(spilled, "Throwing", ["Spill", "SpillAgain"]).values():
         assert count == pytest.approx(truth["thrown"] / 2, rel=0.1 if runtime is MONO else 0.002)
+        if runtime is MONO and count != truth["thrown"] / 2:
+            assert admits_guessing(recording)
     allocated = recording.stacks(by="alloc").through("Symptoms.Storm.Allocate(").total
     assert allocated == pytest.approx(truth["allocated"], rel=0.1)
 
