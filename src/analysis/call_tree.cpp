@@ -31,7 +31,7 @@ std::vector<Index> merge_frames(const profile::Profile& profile, const Merging& 
     std::vector<std::string_view> names;
     std::vector<bool> targets;
     for (const profile::Function& function : profile.functions) {
-        const std::string_view name = merging.lines_apart ? method_name(function) : function.name;
+        const std::string_view name = merging.lines_apart ? function.method_name() : function.name;
         const bool matches = merging.target && (function.matches(*merging.target) || name == *merging.target);
         const bool is_grouped = merging.grouping != Grouping::method && !matches;
         names.push_back(is_grouped ? group_of(function, merging.grouping) : name);

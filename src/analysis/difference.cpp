@@ -97,7 +97,7 @@ Weighed add_side(const profile::Profile& profile, profile::Metric metric, Weighe
         if (of_frames[frame].value == 0) continue;
         const profile::Function& function = profile.function_of(frame);
         // The JIT may inline a method in one run and not in the next.
-        (methods.try_emplace(method_name(function), Sides{function.kind}).first->second.*side).add(of_frames[frame]);
+        (methods.try_emplace(function.method_name(), Sides{function.kind}).first->second.*side).add(of_frames[frame]);
     }
     return total;
 }

@@ -32,6 +32,8 @@ std::vector<HeapStep> heap_growth(const profile::Profile& profile, Period period
     for (const profile::Process& process : profile.processes) {
         if (!process.is_selected) continue;
         for (HeapStep& step : steps) {
+            // One that ended within the step counts, since processes that run together never end at quite one time.
+            if (start_of(process) + process.duration_ns <= step.until_ns - step_ns) break;
             const auto later = std::ranges::upper_bound(process.live_heap, step.until_ns - start_of(process), {},
                                                         &profile::LiveHeap::time_ns);
             if (later != process.live_heap.begin()) step.live += std::prev(later)->bytes;

@@ -97,13 +97,6 @@ std::vector<bool> methods_matching(const profile::Profile& profile, std::span<co
     return marked;
 }
 
-std::string_view method_name(const profile::Function& function) {
-    constexpr std::string_view mark = " [inlined]";
-    std::string_view name = function.name;
-    if (function.is_inlined && name.ends_with(mark)) name.remove_suffix(mark.size());
-    return name;
-}
-
 std::vector<Index> stacks_without_helpers(const profile::Profile& profile) {
     return stacks_to_best_claim(profile, Claim::framework);
 }

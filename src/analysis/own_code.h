@@ -16,9 +16,6 @@ std::vector<bool> methods_by_users(const profile::Profile& profile);
 // Marks the managed functions that match any of `globs`.
 std::vector<bool> methods_matching(const profile::Profile& profile, std::span<const std::string_view> globs);
 
-// Without " [inlined]".
-std::string_view method_name(const profile::Function& function);
-
 // Each gives, for each stack, the part of it that ends in some frame. A stack without a managed frame is left whole,
 // but for its type.
 

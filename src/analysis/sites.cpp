@@ -49,9 +49,9 @@ std::vector<Site> SiteFinder::sites(const std::function<uint64_t(size_t)>& value
         const profile::Frame& frame = profile_.frames[profile_.stacks[to_site_[stack]].frame];
         const profile::Function& function = profile_.functions[frame.function];
         const profile::Function& leaf = profile_.function_of(profile_.stacks[stack].frame);
-        const Text callee = callee_[stack] == no_callee ? Text() : method_name(profile_.functions[callee_[stack]]);
+        const Text callee = callee_[stack] == no_callee ? Text() : profile_.functions[callee_[stack]].method_name();
         const Text type = leaf.kind == profile::FrameKind::type ? Text(leaf.glob_name) : Text();
-        auto& sum = sums[{method_name(function), profile_.files[frame.file], frame.line, callee, type}];
+        auto& sum = sums[{function.method_name(), profile_.files[frame.file], frame.line, callee, type}];
         sum = {frame.function, sum.second + value};
     }
     std::vector<Site> sites;

@@ -34,8 +34,8 @@ Expected<> check_same_metric(const Selection& before, const Selection& after) {
     const std::vector<profile::Metric> before_metrics = before.profile.metrics();
     const auto common = std::ranges::find_first_of(before_metrics, after.profile.metrics());
     return fail(
-        fmt::format("{} measures {} and {} measures {}, so they cannot be compared", before.profile.sources[0].path,
-                    name_of(before.metric), after.profile.sources[0].path, name_of(after.metric)),
+        fmt::format("{} measures {} and {} measures {}, so they cannot be compared", before.inputs[0],
+                    name_of(before.metric), after.inputs[0], name_of(after.metric)),
         common == before_metrics.end()
             ? "Give two files that were made in the same way."
             : fmt::format("If both really hold {0}, give --by {0}. An export holds cpu, unless it was given that too.",
@@ -48,10 +48,12 @@ Expected<> check_gate(const Comparison& comparison, double percent) {
         if (side->total != 0) continue;
         // That nothing was thrown, waited for or kept is a result, in a recording that came to its end.
         const bool can_be_none = analysis::is_charged_to_sites(side->metric) && side->metric != profile::Metric::wall;
-        if (can_be_none && side->unfiltered_total == 0 && side->misses.empty() && !side->profile.processes.empty() &&
-            std::ranges::all_of(side->profile.processes, &profile::Process::ended))
+        const bool had_none = side->unfiltered_total == 0 || !side->its_processes_had_any;
+        const auto is_unfinished = [](const profile::Process& each) { return each.is_selected && !each.ended; };
+        if (can_be_none && had_none && side->misses.empty() && !side->profile.processes.empty() &&
+            std::ranges::none_of(side->profile.processes, is_unfinished))
             continue;
-        return fail("--fail-above has nothing to compare in " + side->profile.sources[0].path,
+        return fail("--fail-above has nothing to compare in " + side->inputs[0],
                     "Check the filters, and that the recording has samples.");
     }
     const auto grown = comparison.grown_above(percent);
@@ -62,8 +64,8 @@ Expected<> check_gate(const Comparison& comparison, double percent) {
         metric == comparison.after.profile.metrics().front() ? "" : " --by " + std::string(name_of(metric));
     return fail(fmt::format("{} grew by over {}% of the old total ({}){}", grown[0].name, percent,
                             comparison.share_text(grown[0]), others),
-                "See what calls it with: clrscope report " + shell_quoted(comparison.after.profile.sources[0].path) +
-                    by + " --callers " + shell_quoted(grown[0].name));
+                "See what calls it with: clrscope report " + shell_quoted(comparison.after.inputs[0]) + by +
+                    " --callers " + shell_quoted(grown[0].name));
 }
 
 Expected<> compare(const DiffOptions& options, const Comparison& comparison) {

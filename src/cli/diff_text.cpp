@@ -21,8 +21,9 @@ using analysis::Change;
 std::optional<int64_t> attached_duration(const Selection& selection) {
     int64_t sum = 0;
     for (const profile::Process& process : selection.profile.processes) {
+        if (!process.is_selected) continue;
         if (!process.identity.attached && !process.period) return std::nullopt;
-        sum += std::min(process.duration_ns, selection.period.to_ns);
+        sum += std::min(selection.period.in(selection.profile, process).length_ns(), process.duration_ns);
     }
     return sum == 0 ? std::nullopt : std::optional(sum);
 }

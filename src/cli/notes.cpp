@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/hot_methods.h"
 #include "analysis/own_code.h"
 #include "cli/choice_words.h"
 #include "cli/layout.h"
@@ -56,6 +57,10 @@ void add_process_notes(const profile::Profile& profile, const profile::Process& 
         notes.push_back(fmt::format(
             "{} was killed, crashed or is still being recorded, so its last second may be missing.", label));
     }
+}
+
+std::string unmatched_glob_note(std::string_view option, const std::string& glob) {
+    return fmt::format("{} {} matches no sampled method. {}", option, shell_quoted(glob), advice_on_glob(glob));
 }
 
 std::string miss_note(const profile::Profile& profile, const profile::Miss& miss) {
@@ -154,8 +159,13 @@ Notes export_notes(const Selection& selection) {
     return notes;
 }
 
-std::string unmatched_glob_note(std::string_view option, const std::string& glob) {
-    return fmt::format("{} {} matches no sampled method. {}", option, shell_quoted(glob), advice_on_glob(glob));
+std::string unmatched_target_note(const Selection& selection, std::string_view option, const std::string& glob) {
+    const analysis::CallTree uncut = analysis::call_tree(selection.profile, selection.metric, {.target = glob});
+    const auto is_target = [&](const analysis::HotMethod& hot) { return uncut.entries[hot.entry].is_target; };
+    if (std::ranges::none_of(analysis::hot_methods(uncut, analysis::Order::total), is_target))
+        return unmatched_glob_note(option, glob);
+    return fmt::format("{0} {1} matches only methods whose {2} is charged to a caller. To see that, give --focus {1}.",
+                       option, shell_quoted(glob), name_of(selection.metric));
 }
 
 std::string notes_text(const Notes& notes, const Terminal& terminal) {

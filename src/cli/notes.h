@@ -18,7 +18,8 @@ Notes recording_notes(const profile::Profile& profile);
 Notes selection_notes(const Selection& selection);
 // Both, and which processes were left out, for output that has no table of those.
 Notes export_notes(const Selection& selection);
-std::string unmatched_glob_note(std::string_view option, const std::string& glob);
+// For a view of the methods that match `glob`, when it has none.
+std::string unmatched_target_note(const Selection& selection, std::string_view option, const std::string& glob);
 
 std::string notes_text(const Notes& notes, const Terminal& terminal);
 

@@ -22,7 +22,7 @@ Top<analysis::Node> top_nodes(const analysis::CallTree& tree, std::optional<size
     return {std::move(nodes), left_out};
 }
 
-void add_matches(Report& report) {
+void add_matches(const Selection& selection, Report& report) {
     const ReportRequest& request = report.request;
     const bool callers = request.view == View::callers;
     const auto direction = callers ? analysis::Direction::callers : analysis::Direction::callees;
@@ -31,7 +31,7 @@ void add_matches(Report& report) {
         matches.push_back({method, top_of(std::move(neighbours), request.top.value_or(usual_rows))});
     }
     if (matches.empty() && report.tree.total != 0) {
-        report.misses.push_back(unmatched_glob_note(callers ? "--callers" : "--callees", request.glob));
+        report.misses.push_back(unmatched_target_note(selection, callers ? "--callers" : "--callees", request.glob));
     }
     report.matches = top_of(std::move(matches), request.top.value_or(usual_rows_of_a_part));
 }
@@ -98,7 +98,7 @@ Expected<Report> make_report(const Selection& selection, const ReportRequest& re
     const size_t rows = request.top.value_or(usual_rows);
     report.methods = top_of(analysis::hot_methods(report.tree, request.order), rows);
 
-    if (has_target) add_matches(report);
+    if (has_target) add_matches(selection, report);
     if (request.view == View::tree) report.nodes = top_nodes(report.tree, request.top);
     if (request.view == View::threads) {
         report.threads = top_of(analysis::busy_threads(selection.profile, selection.metric), request.top.value_or(0));

@@ -15,7 +15,7 @@ namespace {
 std::string why_no_lines(const profile::Profile& profile, const std::set<std::string_view>& methods) {
     const auto is_chosen = [&](const profile::Function& function) {
         return function.kind == profile::FrameKind::managed && !function.type.empty() &&
-               methods.contains(analysis::method_name(function));
+               methods.contains(function.method_name());
     };
     const auto own = std::ranges::find_if(profile.functions, [&](const auto& function) {
         return is_chosen(function) && !analysis::is_framework(function);
@@ -25,7 +25,7 @@ std::string why_no_lines(const profile::Profile& profile, const std::set<std::st
             "The recording has no source lines for {}. They come from the PDB of {}, which must be embedded, or lie "
             "beside it while it is recorded: build with DebugType portable or embedded, deploy that PDB, and record "
             "again.",
-            analysis::method_name(*own), own->module);
+            own->method_name(), own->module);
     }
     if (std::ranges::any_of(profile.functions, is_chosen))
         return "The framework comes without PDBs, so its methods have no source lines. Give --lines a method that "
@@ -49,7 +49,8 @@ void add_lines(const Selection& selection, Report& report) {
         methods.insert(entry.name);
         lines.push_back({entry.name, selection.profile.files[entry.file], entry.line, hot.self, hot.total});
     }
-    if (lines.empty() && tree.total != 0) report.misses.push_back(unmatched_glob_note("--lines", request.glob));
+    if (lines.empty() && tree.total != 0)
+        report.misses.push_back(unmatched_target_note(selection, "--lines", request.glob));
     if (!lines.empty() && std::ranges::all_of(lines, [](const Report::Line& each) { return each.line == 0; }))
         report.misses.push_back(why_no_lines(selection.profile, methods));
     constexpr size_t usual_lines = 40;

@@ -16,6 +16,18 @@ namespace {
 
 using profile::Metric;
 
+// Several processes may have run together or in turn. The stretches of one process's periods came in turn.
+bool has_one_rate(const profile::Profile& profile) {
+    const auto first = std::ranges::find_if(profile.processes, &profile::Process::is_selected);
+    const auto is_another = [&](const profile::Process& each) {
+        const bool is_stretch = each.period && first->period && each.identity.pid == first->identity.pid &&
+                                each.period->series_unix_ns == first->period->series_unix_ns;
+        return each.is_selected && !is_stretch;
+    };
+    return first != profile.processes.end() && std::none_of(first + 1, profile.processes.end(), is_another) &&
+           std::ranges::all_of(profile.sources, &profile::Source::is_recording);
+}
+
 std::string total_of_events(const Selection& selection) {
     const profile::Profile& profile = selection.profile;
     std::string amount = amount_text(selection.total, selection.metric);
@@ -29,9 +41,7 @@ std::string total_of_events(const Selection& selection) {
     for (const profile::Process& process : profile.processes) {
         if (process.is_selected) length_ns += selection.period.in(profile, process).length_ns();
     }
-    // Several processes may have run together or in turn, so they have no one rate.
-    if (std::ranges::count(profile.processes, true, &profile::Process::is_selected) != 1 || length_ns < 1'000'000)
-        return amount;
+    if (!has_one_rate(profile) || length_ns < 1'000'000) return amount;
     const double each_ns = static_cast<double>(selection.total) / static_cast<double>(length_ns);
     if (unit_of(selection.metric) == profile::Unit::nanoseconds)
         return fmt::format("{}, {:.2f} threads on average", amount, each_ns);
@@ -76,8 +86,7 @@ std::string totals_text(const Selection& selection, const Report& report, const 
             fmt::format("; {} of all that was recorded", percent_text(selection.total, selection.unfiltered_total));
     std::string text = paragraph(terminal, total);
     const uint64_t idle_ns = selection.profile.hidden_idle_ns;
-    if (idle_ns != 0 && !selection.is_narrowed &&
-        (selection.metric == Metric::wall || selection.metric == Metric::blocked))
+    if (idle_ns != 0 && counts_idle_time(selection.metric))
         text += paragraph(terminal, time_text(idle_ns) + " of threads that wait for work is hidden; --idle shows it",
                           "Idle: ", Style::dim);
     if (const std::string others = other_metrics(selection); !others.empty())

@@ -25,12 +25,15 @@ struct Selection {
     bool had_samples = false;  // before filtering
     std::vector<profile::Miss> misses;
     analysis::Period period;
-    bool is_narrowed = false;  // to some methods or threads
+    bool is_narrowed = false;            // to some methods or threads
+    bool its_processes_had_any = false;  // of the metric, before the other filters
+    std::vector<std::string> inputs;     // files and folders, as they were given
 
     // None if it is narrowed.
     std::vector<analysis::Finding> findings() const;
 };
 
+bool counts_idle_time(profile::Metric metric);
 Expected<Selection> load_selection(const SelectionRequest& request);
 
 }  // namespace clrscope::cli

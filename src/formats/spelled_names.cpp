@@ -35,9 +35,9 @@ std::string without_arguments(std::string_view name) {
 
 // A dynamic method has no type, and mostly no dot.
 profile::Function method_spelled(const std::string& name) {
-    constexpr std::string_view inlined = " [inlined]";
-    const bool is_inlined = name.ends_with(inlined);
-    const std::string bare = without_arguments(name.substr(0, name.size() - (is_inlined ? inlined.size() : 0)));
+    using profile::inlined_mark;
+    const bool is_inlined = name.ends_with(inlined_mark);
+    const std::string bare = without_arguments(name.substr(0, name.size() - (is_inlined ? inlined_mark.size() : 0)));
     const size_t type_end = std::min(bare.rfind('.'), bare.rfind(".."));
     return {.kind = profile::FrameKind::managed,
             .name = name,

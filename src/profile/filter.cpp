@@ -128,10 +128,11 @@ void keep_managed_frames(Profile& profile) {
 }
 
 Expected<> check_filter_is_served(const Profile& profile, const Filter& filter) {
-    if (!filter.processes.empty()) return profile.require_recordings("--process");
-    if (!filter.threads.empty()) return profile.require_recordings("--thread");
+    // What has samples is a recording too.
     if (filter.from_ns) return profile.require_samples("--from");
     if (filter.to_ns) return profile.require_samples("--to");
+    if (!filter.processes.empty()) return profile.require_recordings("--process");
+    if (!filter.threads.empty()) return profile.require_recordings("--thread");
     return {};
 }
 

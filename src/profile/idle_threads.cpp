@@ -110,23 +110,37 @@ bool is_idle(Reached reached, bool is_service, const Function& leaf) {
     }
 }
 
-}  // namespace
-
-void hide_idle_time(Profile& profile) {
-    if (profile.total(Metric::blocked) == 0) return;
-    const std::vector<Reached> reached = reached_by_stacks(profile);
+// Gives a sample's blocked time if it is idle, and else 0.
+auto idle_time_finder(const Profile& profile) {
     std::vector<bool> is_service;
     is_service.reserve(profile.threads.size());
     for (const Thread& thread : profile.threads) is_service.push_back(matches_any(service_threads, thread.name));
+    return [&profile, is_service = std::move(is_service), reached = reached_by_stacks(profile)](
+               const Sample& sample, size_t index) -> uint64_t {
+        const uint64_t blocked_ns = profile.value(Metric::blocked, index);
+        if (blocked_ns == 0 || sample.thread == no_thread || sample.stack == empty_stack) return 0;
+        const Function& leaf = profile.function_of(profile.stacks[sample.stack].frame);
+        return is_idle(reached[sample.stack], is_service[sample.thread], leaf) ? blocked_ns : 0;
+    };
+}
 
+}  // namespace
+
+uint64_t idle_time(const Profile& profile) {
+    const auto idle_ns_of = idle_time_finder(profile);
+    uint64_t sum_ns = 0;
+    for (size_t i = 0; i < profile.samples().size(); ++i) sum_ns += idle_ns_of(profile.samples()[i], i);
+    return sum_ns;
+}
+
+void hide_idle_time(Profile& profile) {
+    if (profile.total(Metric::blocked) == 0) return;
+    const auto idle_ns_of = idle_time_finder(profile);
     size_t index = 0;
     profile.keep_samples([&](const Sample& sample) {
-        const uint64_t blocked_ns = profile.value(Metric::blocked, index++);
-        if (blocked_ns == 0 || sample.thread == no_thread || sample.stack == empty_stack) return true;
-        const Function& leaf = profile.function_of(profile.stacks[sample.stack].frame);
-        if (!is_idle(reached[sample.stack], is_service[sample.thread], leaf)) return true;
-        profile.hidden_idle_ns += blocked_ns;
-        return false;
+        const uint64_t idle_ns = idle_ns_of(sample, index++);
+        profile.hidden_idle_ns += idle_ns;
+        return idle_ns == 0;
     });
 }
 

@@ -5,7 +5,9 @@
 
 namespace clrscope::profile {
 
-// Drops the samples of their blocked time, and adds that to `hidden_idle_ns`.
+// Their blocked time.
+uint64_t idle_time(const Profile& profile);
+// Drops the samples of that time, and adds it to `hidden_idle_ns`.
 void hide_idle_time(Profile& profile);
 
 }  // namespace clrscope::profile

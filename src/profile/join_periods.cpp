@@ -14,11 +14,17 @@ constexpr int64_t longest_stretch_ns = int64_t{1} << 60;
 struct Joining {
     Index into = 0;
     int64_t shift_ns = 0;
+    int64_t earliest_ns = 0;  // the start of its series' first stretch, on the clock of its own
     bool keeps_heap = true;
     size_t heap_samples_seen = 0;
 };
 
 auto series_of(const Process& process) { return std::pair(process.period->series_unix_ns, process.identity.pid); }
+
+int64_t time_between(const Process& first, const Process& later) {
+    const uint64_t from_ns = first.identity.start_unix_ns, to_ns = std::max(later.identity.start_unix_ns, from_ns);
+    return static_cast<int64_t>(std::min<uint64_t>(to_ns - from_ns, longest_stretch_ns));
+}
 
 void add_tally(Tally& sum, const Tally& more) {
     sum = {sum.samples + more.samples, sum.user_samples + more.user_samples, sum.user_ns + more.user_ns,
@@ -69,18 +75,22 @@ std::vector<Joining> join_processes(std::vector<Process>& processes) {
     std::ranges::stable_sort(order, {}, [&](Index index) {
         return std::pair(series_of(processes[index]), processes[index].period->number);
     });
-    for (size_t at = 1; at < order.size(); ++at) {
+    for (size_t at = 1, first = 0; at < order.size(); ++at) {
         const Process &last = processes[order[at - 1]], &next = processes[order[at]];
-        if (series_of(last) != series_of(next)) continue;
+        if (series_of(last) != series_of(next)) {
+            first = at;
+            continue;
+        }
         Joining& before = joinings[order[at - 1]];
         before.keeps_heap = false;
         Process& whole = processes[before.into];
         if (next.period->number == last.period->number + 1 && whole.duration_ns < longest_stretch_ns) {
-            joinings[order[at]] = {before.into, whole.duration_ns};
+            joinings[order[at]] = {before.into, whole.duration_ns, before.earliest_ns};
             append_period(whole, next);
-        } else if (!whole.live_heap.empty()) {
-            whole.live_heap.push_back({whole.duration_ns + 1, 0});
+            continue;
         }
+        if (!whole.live_heap.empty()) whole.live_heap.push_back({whole.duration_ns + 1, 0});
+        joinings[order[at]].earliest_ns = -time_between(processes[order[first]], next);
     }
     return joinings;
 }
@@ -114,7 +124,7 @@ void move_samples(Profile& profile, std::vector<Joining>& joinings, const std::v
         const std::vector<int64_t>& ages_ns = profile.processes[process].heap_ages_ns;
         const int64_t age_ns =
             is_of_heap && joining.heap_samples_seen < ages_ns.size() ? ages_ns[joining.heap_samples_seen++] : 0;
-        sample.time_ns = std::max<int64_t>(sample.time_ns + joining.shift_ns - age_ns, 0);
+        sample.time_ns = std::max(sample.time_ns + joining.shift_ns - age_ns, joining.earliest_ns);
         sample.thread = threads[sample.thread];
         return !is_of_heap || joining.keeps_heap;
     });

@@ -216,7 +216,7 @@ Index ProcessImport::inlined_copy_of(Index function) {
     const auto [entry, is_new] = inlined_functions_.try_emplace(function, profile_.functions.size());
     if (!is_new) return entry->second;
     Function copy = profile_.functions[function];
-    copy.name += " [inlined]";
+    copy.name += inlined_mark;
     copy.is_inlined = true;
     profile_.functions.push_back(std::move(copy));
     count_last_function();

@@ -41,7 +41,14 @@ Function Function::of_type(std::string_view runtime_name) {
     return {FrameKind::type, "[" + name + "]", name};
 }
 
-bool Function::matches(std::string_view glob) const { return glob == name || glob_matches(glob, glob_name); }
+std::string_view Function::method_name() const {
+    const std::string_view whole = name;
+    return is_inlined && whole.ends_with(inlined_mark) ? whole.substr(0, whole.size() - inlined_mark.size()) : whole;
+}
+
+bool Function::matches(std::string_view glob) const {
+    return glob == name || glob == method_name() || glob_matches(glob, glob_name);
+}
 
 void Tally::add(uint64_t user, uint64_t kernel) {
     ++samples;
@@ -133,9 +140,8 @@ bool Profile::has(Metric metric) const { return std::ranges::count(metrics(), me
 Expected<Metric> Profile::metric_named(std::string_view name) const {
     if (metrics().empty()) {
         const auto trace = std::ranges::find_if(sources, &Source::is_trace);
-        return fail(trace != sources.end()
-                        ? trace->path + " is a trace, and cannot be merged with sampled stacks"
-                        : "some of the files have only times and some only counts, so they cannot be merged",
+        return fail(trace != sources.end() ? trace->path + " is a trace, and cannot be merged with sampled stacks"
+                                           : "the files have no metric in common, so they cannot be merged",
                     "Give one kind of file.");
     }
     std::string names;

@@ -36,6 +36,8 @@ struct Declaration {
 };
 
 // What runs. Several can share a name (instantiations, or one method in two processes); analysis merges those.
+constexpr std::string_view inlined_mark = " [inlined]";
+
 struct Function {
     FrameKind kind = FrameKind::unknown;
     std::string name;
@@ -44,12 +46,14 @@ struct Function {
     std::string name_space;  // managed functions
     std::string type;        // managed functions, with its namespace
     Declaration declaration;
-    bool is_inlined = false;  // then `name` ends in " [inlined]", and `glob_name` does not
+    bool is_inlined = false;  // then `name` ends in `inlined_mark`, and `glob_name` does not
 
     // For what is not a function: `[kernel]`, `[stub]`, `[truncated]`, `[unknown]`.
     static Function bracketed(FrameKind kind);
     // For what was allocated or thrown: `[System.Byte[]]`. It takes the runtime's own name for the type.
     static Function of_type(std::string_view runtime_name);
+    // The same whether or not it is inlined.
+    std::string_view method_name() const;
     // A name copied whole from a report matches too.
     bool matches(std::string_view glob) const;
 };
@@ -80,7 +84,7 @@ struct Thread {
 constexpr Index no_thread = UINT32_MAX;
 
 struct Sample {
-    int64_t time_ns = 0;  // from its process's start
+    int64_t time_ns = 0;  // from its process's start; below 0 for an object from before a gap in its periods
     Index thread = no_thread;
     Index stack = 0;
 };

@@ -7,8 +7,6 @@
 #include <numeric>
 #include <tuple>
 
-#include "analysis/own_code.h"
-
 namespace clrscope::viewer {
 
 using profile::empty_stack;
@@ -34,9 +32,8 @@ std::vector<Index> NamedStacks::add(const profile::Profile& profile, const Share
         Index& method = method_of_function[function];
         const profile::Function& own = profile.functions[function];
         if (method == unnamed) {
-            method = inlined_ == Inlined::apart
-                         ? method_named(own.name, categories[function], own.is_inlined)
-                         : method_named(std::string(analysis::method_name(own)), categories[function]);
+            method = inlined_ == Inlined::apart ? method_named(own.name, categories[function], own.is_inlined)
+                                                : method_named(std::string(own.method_name()), categories[function]);
         }
         merged[i] = index_.find_or_add({merged[parent], method});
     }

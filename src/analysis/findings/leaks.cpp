@@ -65,7 +65,7 @@ std::vector<Finding> find_leaks(const Evidence& evidence) {
     if (!evidence.has(Metric::heap)) return {};
     const Period& period = evidence.period;
     // What was allocated after the last collection may all be garbage.
-    // What earlier periods of a continuous recording left alive stands at time 0.
+    // What earlier periods of a continuous recording left alive stands at time 0, or before it.
     const bool is_continued = evidence.process.period && evidence.process.period->number != 0;
     const int64_t first_ns = is_continued ? 1 : evidence.process.identity.attached ? 0 : start_up_ns;
     const Period judged{std::max(period.from_ns, first_ns),
@@ -77,9 +77,9 @@ std::vector<Finding> find_leaks(const Evidence& evidence) {
     std::unordered_map<std::string_view, uint64_t> allocated;
     for (size_t i = 0; i < samples.size(); ++i) {
         if (const uint64_t bytes = evidence.value(Metric::alloc, i); bytes != 0)
-            allocated[method_name(evidence.finder().function_of(samples[i].stack))] += bytes;
+            allocated[evidence.finder().function_of(samples[i].stack).method_name()] += bytes;
         if (const uint64_t bytes = evidence.value(Metric::heap, i); bytes != 0)
-            of_methods[method_name(evidence.finder().function_of(samples[i].stack))].push_back(
+            of_methods[evidence.finder().function_of(samples[i].stack).method_name()].push_back(
                 {samples[i].time_ns, bytes});
     }
 

@@ -97,6 +97,7 @@ def test_an_export_adds_up_to_the_report(timed):
     [
         (["report", "--by", "cpu"], "It has: time, calls."),
         (["report", "--from", "1s"], "--from needs samples"),
+        (["report", "--thread", "*", "--from", "1s"], "--from needs samples"),
         (["report", "--tiers"], "--tiers needs samples"),
         (["export", "--format", "hot", "-o", "hot"], "the hot format needs samples"),
         (["report", layout.ROOT / "tests/recordings/format-1.clrscope"], "cannot be merged with sampled stacks"),

@@ -68,6 +68,9 @@ TEST_F(EventReports, IdleTimeIsNamedAndIsNoFilter) {
     EXPECT_THAT(run("report idle --by blocked").output,
                 HasSubstr("1.00 s blocked, 0.10 threads on average\nIdle: 3.00 s of"));
     expect_json("report idle --by blocked --idle", "/total", "4000000000");
+    EXPECT_THAT(run("report idle --by blocked --from 9s").output,
+                HasSubstr("10.0% of all that was recorded\nIdle: 300 ms of"));
+    EXPECT_THAT(run("report idle --by blocked --thread '*Finalizer'").output, HasSubstr("\nIdle: 3.00 s of"));
 }
 
 TEST_F(EventReports, OtherViewsSkipTheRuntimesHelpers) {
@@ -90,6 +93,64 @@ TEST_F(EventReports, TheHeapShowsItsGrowth) {
                 R"({"time_ns": 2000000000, "kept": 21000, "live": 21007})");
     expect_json("report heap --by heap --to 8s", "/growth/7",
                 R"({"time_ns": 8000000000, "kept": 80000, "live": 80000})");
+}
+
+TEST_F(EventReports, TheLiveHeapOfAProcessEndsWithIt) {
+    RecordingBuilder builder;
+    SickProgram(builder).keeps("Shop.Log.Add [A]", 10, 0, 100);
+    builder.process(11, "later", 70'000 * ms).write(recording::EventsRecord{all_events}).at_ms(10'000).end();
+    builder.save(folder / "two");
+    expect_json("report two --by heap", "/growth/0/live", "10");
+    expect_json("report two --by heap", "/growth/1/live", "0");
+}
+
+// The first and the third second of a program that keeps an object in the middle of each.
+class PeriodsWithAGap : public Commands {
+protected:
+    PeriodsWithAGap() {
+        std::filesystem::create_directory(folder / "kept");
+        for (const uint64_t number : {0, 2}) {
+            RecordingBuilder builder;
+            ProcessBuilder& app = builder.process(10, "app", number * 1000 * ms);
+            app.write(recording::PeriodRecord{0, number}).write(recording::EventsRecord{all_events});
+            for (uint64_t object = 0; object <= number; ++object) {
+                app.at_ms(500 - static_cast<int64_t>(number - object) * 1000)
+                    .sample_with("Shop.Log.Add [A]",
+                                 {{ValueKind::live_bytes, 100}, {ValueKind::live_object, object + 1}});
+            }
+            app.sample("Shop.Log.Add [E]", {ValueKind::exceptions, 70}).user("Shop.Log.Add", ms).at_ms(1000).end();
+            builder.save(folder / ("kept/" + std::to_string(number) + ".clrscope"));
+        }
+    }
+};
+
+TEST_F(PeriodsWithAGap, KeepEachObjectsTime) {
+    expect_json("report kept --by heap", "/total", "300");
+    expect_json("report kept --by heap --to 1s", "/total", "100");
+    expect_json("report kept --by heap --from 2s", "/total", "100");
+    expect_json("report kept --by heap", "/growth/3/kept", "200");
+    EXPECT_THAT(run("export kept --by heap --format chromium -o -").output,
+                HasSubstr(R"("ts":500000.000,"name":"[A]")"));
+    EXPECT_EQ(run("export kept --by heap -o a.html").code, 0);
+}
+
+TEST_F(PeriodsWithAGap, HaveOneRateAndOneName) {
+    EXPECT_THAT(run("report kept --by exception").output, HasSubstr("140 exceptions, 70"));
+    EXPECT_THAT(run("diff kept/0.clrscope kept --to 1s").output, Not(HasSubstr("was recorded for")));
+    EXPECT_THAT(run("diff kept/0.clrscope kept").output, HasSubstr("was recorded for"));
+    EXPECT_THAT(run("diff kept/0.clrscope kept --by exception --fail-above 0").messages,
+                HasSubstr("clrscope report kept --by"));
+}
+
+TEST_F(EventReports, AGateAsksNothingOfProcessesThatAreLeftOut) {
+    RecordingBuilder builder;
+    SickProgram(builder).works("Shop.App.Main", 10 * ms);
+    builder.process(11, "noisy")
+        .write(recording::EventsRecord{all_events})
+        .sample("A.T.M [E]", {ValueKind::exceptions, 1});
+    builder.save(folder / "two");
+    EXPECT_EQ(run("diff two two --by exception --process shop --fail-above 5").code, 0);
+    EXPECT_EQ(run("diff two two --by exception --process noisy --ignore '*.M' --fail-above 5").code, 1);
 }
 
 TEST_F(EventReports, PausesAndCompilationsFollowTheFilters) {
@@ -133,6 +194,8 @@ TEST_F(EventReports, LinesCountRecursionOnceAndTakeInInlinedCopies) {
     EXPECT_THAT(run("report lines --lines '*.Max'").output, HasSubstr("The framework comes without PDBs"));
     EXPECT_THAT(run("report lines --lines '*fmax'").output, HasSubstr("Native code"));
     EXPECT_THAT(run("report lines --lines Sum").output, HasSubstr("--lines Sum matches no sampled method"));
+    EXPECT_THAT(report("--by wall --lines '*.Monitor.Wait'"), HasSubstr("wall is charged to a caller"));
+    expect_json("report lines --focus 'Shop.Tree.Sum()'", "/total", "1000000000");
     EXPECT_EQ(run("report lines --lines '*' --group-by type").code, 2);
     run("export lines -o a.folded");
     EXPECT_THAT(run("report a.folded --lines '*'").messages, HasSubstr("--lines needs a recording"));
