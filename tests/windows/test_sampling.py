@@ -7,7 +7,7 @@ import pytest
 from event_checks import assert_events_match
 from stack_checks import CHAINS, assert_chains_are_exact
 from testbed.recording import record_by_attach, record_by_launch
-from testbed.windows import NATIVE_TESTS, NEWEST
+from testbed.windows import NATIVE_TESTS, NEWEST, RUNTIMES
 
 MILLISECOND = 1_000_000
 THREAD_ENTRY = "ntdll.dll!RtlUserThreadStart"
@@ -104,6 +104,16 @@ def test_a_program_that_holds_every_kind_of_lock_runs_on(workspace, runtime):
     assert stacks.share_through("[unknown]") < 0.1, stacks.through("[unknown]")
     # The waiting thread's function is not exported, and comes after this one.
     assert stacks.through("libscenarios.dll!scenarios_fiber").total == 0
+
+
+def test_shared_code_that_is_unloaded_with_a_plugin_is_forgotten(workspace):
+    # Here its addresses are soon used again, and what it had inlined is gone.
+    program = RUNTIMES[0].symptom("GenericsInPlugins", rounds=48)
+    run = record_by_launch(workspace, program, variables={"DOTNET_TieredCompilation": "0"})
+    assert run.truth["result"]["unloaded"] > 40
+    stacks, shared = run.recording.stacks(), "System.Collections.Generic.Dictionary"
+    assert stacks.through("Symptoms.GenericsInPlugins.LookUp(").through(shared).total > 0
+    assert stacks.through("Symptoms.GenericsInPlugins.Reckon(").through(shared).total == 0
 
 
 def test_a_thread_that_ends_the_process_is_never_left_suspended(workspace):

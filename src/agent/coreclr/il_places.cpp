@@ -67,6 +67,8 @@ IlPlaces::Code IlPlaces::read_compiled(FunctionVersion method, Address start, bo
     if (!info) return {boundaries_from_runtime(start)};
 
     const bool is_rewritten = method.rejit != ReJitId{} || methods_.has_replaced_body(method.function);
+    // --async rewrites two of these, whose lines are not worth what asking the runtime leaves in it.
+    if (is_rewritten && methods_.define(method.function).is_of_core_library) return {};
     Code code{is_rewritten ? boundaries_from_runtime(start) : std::move(info->boundaries), is_rewritten};
     InlineTree& tree = info->tree;
     if (tree.methods.size() < 2 && (is_rewritten || !is_optimised)) return code;

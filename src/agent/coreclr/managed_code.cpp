@@ -100,16 +100,18 @@ const ManagedCode::CompiledMethod& ManagedCode::learn_compiled(FunctionVersion v
     if (!method.extent.contains(address)) {
         method = {{address, address + 1}, version};  // the name is still worth having
     } else {
-        method.tier = tier_of(version.function, versions, method.extent.end - start);
+        method.tier = tier_of(version, versions, method.extent.end - start);
     }
     return compiled_.insert_or_assign(method.extent.end, std::move(method)).first->second;
 }
 
-Tier ManagedCode::tier_of(FunctionId function, const Versions& versions, size_t size) {
+Tier ManagedCode::tier_of(FunctionVersion of_il, const Versions& versions, size_t size) {
+    const FunctionId function = of_il.function;
     const Methods::Method& method = methods_.define(function);
     if (method.is_dynamic) return Tier::optimised;
 
-    const Address first = versions.starts.front();
+    // The runtime lists the newest first, but puts the very first code of the original IL before them.
+    const Address first = of_il.rejit == ReJitId{} ? versions.starts.front() : versions.starts.back();
     auto version = versions.starts.size() == 1 ? CodeVersion::only : CodeVersion::first_of_several;
     if (versions.nearest != first) {
         const bool follows_jit_code = !may_read_code_headers_ || read_code_header(memory_, first, function);

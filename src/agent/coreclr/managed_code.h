@@ -47,7 +47,7 @@ private:
     Versions versions_around(FunctionVersion function, Address address) const;
     const CompiledMethod& learn_compiled(FunctionVersion version, const Versions& versions,
                                          std::vector<RuntimeFunction> parts, Address address);
-    recording::Tier tier_of(FunctionId function, const Versions& versions, size_t size);
+    recording::Tier tier_of(FunctionVersion of_il, const Versions& versions, size_t size);
     void add_il_places(const CompiledMethod& method, Address address, Position position, Located& located);
     Located locate_in(const CompiledMethod& method, Address address, Position position);
     std::optional<Located> locate_in(const PrecompiledImage& image, Address address, Position position);

@@ -44,6 +44,8 @@ bool Methods::has_replaced_body(FunctionId function) {
 bool Methods::forget(const RuntimeEvents::Unloaded& unloaded) {
     const size_t before = methods_.size();
     for (const FunctionId function : unloaded.dynamic_methods) methods_.erase(function);
+    if (!unloaded.modules.empty())
+        std::erase_if(methods_, [](const auto& entry) { return entry.second.may_die_with_any_module; });
     for (const ModuleId module : unloaded.modules) {
         if (modules_.erase(module) == 0) continue;
         std::erase_if(methods_,
@@ -64,6 +66,7 @@ Methods::Module& Methods::module_of(ModuleId id) {
         if (!module.in_image) record.name = runtime_.get_assembly_info(info->assembly).value_or({}).name;
     }
     module.id = definitions_.define(record);
+    module.is_core_library = record.name == "System.Private.CoreLib";
     return module;
 }
 
@@ -110,8 +113,10 @@ recording::MethodRecord Methods::describe(FunctionId function, Method& method) {
     }
 
     const auto info = runtime_.get_function_info2(function);
+    method.may_die_with_any_module = !info || info->class_id == ClassId{};
     if (!info) return record;
     method.modules = {info->module};
+    method.is_of_core_library = module_of(info->module).is_core_library;
     record.module = module_of(info->module).id;
     record.token = static_cast<uint32_t>(info->token);
     const auto described =
@@ -134,13 +139,17 @@ std::vector<std::string> Methods::names_of(const std::vector<ClassId>& types, Me
 }
 
 std::string Methods::name_of(ClassId type, Method& user, int depth) {
-    if (type == ClassId{} || depth > deepest_type_argument) return "?";
+    const auto unknown = [&] {
+        user.may_die_with_any_module = true;
+        return "?";
+    };
+    if (type == ClassId{} || depth > deepest_type_argument) return unknown();
     if (const auto array = runtime_.is_array_class(type).value_or(std::nullopt)) {
         return name_of(array->element_class, user, depth + 1) + "[" + std::string(std::max(array->rank, 1U) - 1, ',') +
                "]";
     }
     const auto info = runtime_.get_class_id_info2(type);
-    if (!info) return "?";
+    if (!info) return unknown();
     if (std::ranges::count(user.modules, info->module) == 0) user.modules.push_back(info->module);
 
     std::string name = ask_metadata(info->module, [&](const auto& names) {

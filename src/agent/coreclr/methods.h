@@ -22,6 +22,9 @@ public:
         bool is_dynamic = false;
         bool has_parameters = false;
         std::vector<ModuleId> modules;  // its own, and those of its type arguments: it dies with any of them
+        // Before .NET 10 the runtime gives no class for shared code, though a struct among its arguments is its own.
+        bool may_die_with_any_module = false;
+        bool is_of_core_library = false;
     };
 
     Methods(const Runtime& runtime, Definitions& definitions, const OwnMemory& memory)
@@ -47,6 +50,7 @@ public:
 private:
     struct Module {
         Id id = 0;
+        bool is_core_library = false;
         metadata::PeImage image;
         std::unique_ptr<metadata::TableNames> in_image;
         std::unique_ptr<metadata::NameSource> from_runtime;
