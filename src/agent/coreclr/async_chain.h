@@ -24,7 +24,8 @@ struct AwaitLayout {
 
     AwaitLink task;
     AwaitLink list;
-    std::array<AwaitLink, 4> wrappers;  // delegates, and the objects that a task puts around a continuation
+    std::array<AwaitLink, 4> wrappers;          // delegates, and the objects that a task puts around a continuation
+    static constexpr size_t continue_with = 2;  // which of those it is
 };
 
 // Where the objects of a class keep their awaiter, if they complete a ValueTask. These differ with the type arguments.
@@ -161,12 +162,25 @@ private:
     Address first_awaiter_in(Address array) const {
         constexpr uint32_t most_items = 8;
         const auto length = array == 0 ? 0 : static_cast<uint32_t>(read_(array + AwaitLayout::array_length));
+        Address side_branch = 0;
         for (uint32_t index = 0; index < std::min(length, most_items); ++index) {
             const Address item = read_(array + AwaitLayout::array_items + index * sizeof(Address));
             const Address type = item == 0 ? 0 : read_(item);
-            if (derives_from(type, layout_.task.type) || wrapper_of(type) || sources_.find(type)) return item;
+            if (is_unawaited_continuation(item, type)) {
+                side_branch = side_branch != 0 ? side_branch : item;
+            } else if (derives_from(type, layout_.task.type) || wrapper_of(type) || sources_.find(type)) {
+                return item;
+            }
         }
-        return 0;
+        return side_branch;
+    }
+
+    // Such as a ContinueWith that logs a failure.
+    bool is_unawaited_continuation(Address item, Address type) const {
+        const AwaitLink link = layout_.wrappers[AwaitLayout::continue_with];
+        if (type != link.type) return false;
+        const Address task = read_(item + link.field);
+        return task == 0 || read_(task + layout_.task.field) == 0;
     }
 
     bool find_awaiter_of_source(Address object, Address type, Address& awaiter) const {

@@ -68,7 +68,7 @@ def test_endpoints_get_their_own_shares_of_the_helpers(awaiting):
 
 
 def test_work_that_starts_before_it_is_awaited_has_its_awaiters(workspace):
-    run = record_by_launch(workspace, NEWEST.symptom("AwaitingBriefly", ms=800), "--async")
+    run = record_by_launch(workspace, NEWEST.symptom("AwaitingBriefly", ms=1600), "--async")
     callers = callers_of(run.recording.stacks(), "OrderJob.Work")
     assert callers.share_through("Awaiting.Orders") > 0.85
 
@@ -107,6 +107,10 @@ def oddly(shared_workspace):
 
 def test_a_task_that_is_awaited_after_its_start_finds_its_awaiter(oddly):
     assert callers_of(oddly, "AwaitingOddly.Late").share_through("AwaitingOddly.AwaitLate") > 0.4
+
+
+def test_a_continuation_that_came_first_does_not_hide_the_awaiter(oddly):
+    assert callers_of(oddly, "AwaitingOddly.Logged").share_through("AwaitingOddly.AwaitLogged") > 0.9
 
 
 @pytest.mark.parametrize("method", ["Deep", "InRing"])

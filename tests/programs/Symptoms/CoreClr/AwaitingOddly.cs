@@ -14,6 +14,7 @@ static class AwaitingOddly
         Deep(500).Wait();
         Ring();
         Blocking().Wait();
+        AwaitLogged().Wait();
         return 0;
     }
 
@@ -30,6 +31,21 @@ static class AwaitingOddly
     {
         started.Set();
         return Burn.Milliseconds(300) + 1;
+    }
+
+    static async Task AwaitLogged()
+    {
+        var start = new TaskCompletionSource();
+        Task work = Logged(start.Task);
+        _ = work.ContinueWith(failed => Console.WriteLine(failed.Exception), TaskContinuationOptions.OnlyOnFaulted);
+        _ = Task.Delay(20).ContinueWith(_ => start.SetResult());
+        await work;
+    }
+
+    static async Task Logged(Task start)
+    {
+        await start;
+        Burn.Milliseconds(200);
     }
 
     static async Task Deep(int depth)
