@@ -31,18 +31,41 @@ constexpr size_t usual_taken_size = size_t{1} << 20;
 constexpr uint32_t most_new_paths_a_second = 1000;
 constexpr uint64_t most_waiting_a_second_ns = 100'000'000;
 
+// A compilation, or the program's code that one runs.
+struct Stint {
+    uint64_t taken_ns = 0;  // by when the next began inside it
+    bool is_compilation = false;
+};
+
 struct EventThread {
     Pid id = 0;
     StackBounds stack;
     uint64_t random = 0;
-    uint32_t open_compilations = 0;
-    // What each had taken when the next began inside it. One that fails on CoreCLR never ends, and so is never written.
-    std::array<uint64_t, 8> compiled_ns{};
-    uint64_t compiling_since_ns = 0;
+    // A compilation that fails on CoreCLR never ends, and so is never written.
+    uint32_t open_stints = 0;
+    std::array<Stint, 8> stints{};
+    uint64_t innermost_since_ns = 0;
 
-    uint64_t& innermost_compiled_ns() { return compiled_ns[open_compilations % compiled_ns.size()]; }
-    void account_for_compiling(uint64_t now_ns) {
-        innermost_compiled_ns() += now_ns - std::exchange(compiling_since_ns, now_ns);
+    Stint& innermost() { return stints[open_stints % stints.size()]; }
+    // An earlier recording may have seen one begin, and not end.
+    bool has_stint_since(uint64_t time_ns) const { return open_stints != 0 && innermost_since_ns >= time_ns; }
+
+    void begin_stint(bool is_compilation) {
+        account_for_innermost();
+        ++open_stints;
+        innermost() = {0, is_compilation};
+    }
+
+    uint64_t end_stint() {
+        account_for_innermost();
+        const uint64_t taken_ns = std::exchange(innermost().taken_ns, 0);
+        --open_stints;
+        return taken_ns;
+    }
+
+    void account_for_innermost() {
+        const uint64_t now_ns = monotonic_ns();
+        innermost().taken_ns += now_ns - std::exchange(innermost_since_ns, now_ns);
     }
 };
 
@@ -110,21 +133,24 @@ void EventBuffer::end_wait() {
 
 void EventBuffer::begin_compilation() {
     EventThread& thread = event_thread();
-    // An earlier recording may have seen one begin, and not end.
-    if (thread.compiling_since_ns < made_at_ns_) thread.open_compilations = 0;
-    thread.account_for_compiling(monotonic_ns());
-    ++thread.open_compilations;
-    thread.innermost_compiled_ns() = 0;
+    if (!thread.has_stint_since(made_at_ns_)) thread.open_stints = 0;
+    thread.begin_stint(true);
 }
 
 void EventBuffer::end_compilation() {
     EventThread& thread = event_thread();
-    if (thread.open_compilations == 0 || thread.compiling_since_ns < made_at_ns_) return;
-    const uint64_t now_ns = monotonic_ns();
-    thread.account_for_compiling(now_ns);
-    const uint64_t taken_ns = std::exchange(thread.innermost_compiled_ns(), 0);
-    --thread.open_compilations;
-    add({.kind = EventKind::compilation, .time_ns = now_ns - taken_ns, .amount = taken_ns});
+    if (!thread.has_stint_since(made_at_ns_) || !thread.innermost().is_compilation) return;
+    const uint64_t taken_ns = thread.end_stint();
+    add({.kind = EventKind::compilation, .time_ns = thread.innermost_since_ns - taken_ns, .amount = taken_ns});
+}
+
+void EventBuffer::begin_invocation() {
+    if (EventThread& thread = event_thread(); thread.has_stint_since(made_at_ns_)) thread.begin_stint(false);
+}
+
+void EventBuffer::end_invocation() {
+    EventThread& thread = event_thread();
+    if (thread.has_stint_since(made_at_ns_) && !thread.innermost().is_compilation) thread.end_stint();
 }
 
 void EventBuffer::note_pause(const Collection& collection, uint64_t from_ns, uint64_t until_ns) {

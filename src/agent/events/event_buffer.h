@@ -36,6 +36,9 @@ public:
     // These nest.
     void begin_compilation();
     void end_compilation();
+    // Around the program's own code where the runtime calls it, as Mono calls initialisers while it compiles.
+    void begin_invocation();
+    void end_invocation();
 
     // Safe while other threads are stopped anywhere.
     void note_suspension(bool is_on) { is_suspending_ = is_on; }

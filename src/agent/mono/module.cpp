@@ -99,6 +99,8 @@ class AgentModule final : public mono::Profiler {
         adapter_.generated_code().add_il_offsets(code);
     }
     void jit_failed(mono::Method /*method*/) override { tell_recording(&EventBuffer::end_compilation); }
+    void method_begin_invoke(mono::Method /*method*/) override { tell_recording(&EventBuffer::begin_invocation); }
+    void method_end_invoke(mono::Method /*method*/) override { tell_recording(&EventBuffer::end_invocation); }
 
     // Its finalizers have run since the last collection.
     void domain_unloading(mono::Domain /*domain*/) override {

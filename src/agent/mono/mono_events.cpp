@@ -30,7 +30,7 @@ MonoEvents::MonoEvents(Outlet<MonoEvents>& outlet, EventBuffer& buffer, Events w
       wanted_(wanted),
       sees_allocations_(sees_allocations),
       listen_(std::move(listen)) {
-    mono::Events callbacks = mono::Events::jit;
+    mono::Events callbacks = mono::Events::jit | mono::Events::invokes;
     if (sees_allocations && has_any(wanted, events_of_allocations)) callbacks |= mono::Events::allocations;
     if (has_any(wanted, Events::exception)) callbacks |= mono::Events::exceptions;
     if (has_any(wanted, Events::lock)) callbacks |= mono::Events::monitors;

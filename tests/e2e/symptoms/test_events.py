@@ -87,6 +87,11 @@ def test_the_time_after_a_failed_compilation_is_not_the_jits(workspace):
     assert 0 < run.recording.json("report")["jit"]["time_ns"] < run.truth["result"]["jit_ns"] + 500_000_000
 
 
+def test_an_initialiser_that_mono_runs_while_compiling_is_not_the_jits(workspace):
+    run = record_by_attach(workspace, MONO.symptom("SlowToInitialise"), "-e", "cpu")
+    assert 0 < run.recording.json("report")["jit"]["time_ns"] < 750_000_000
+
+
 def test_the_objects_of_an_unloaded_domain_are_not_alive(workspace):
     run = record_by_attach(workspace, MONO.symptom("UnloadedDomain"), "-e", "alloc,heap")
     site = "Symptoms.UnloadedDomain.KeepInPlugin("

@@ -56,6 +56,30 @@ static class FailingToCompile
 }
 
 #if MONO
+// Mono runs the initialiser while it compiles the method that reads the field.
+static class SlowToInitialise
+{
+    static class Slow
+    {
+        public static readonly long Value = Sleep();
+    }
+
+    public static object Run()
+    {
+        Thread.Sleep(1);
+        return Read();
+    }
+
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    static long Read() => Slow.Value;
+
+    static long Sleep()
+    {
+        Thread.Sleep(1500);
+        return 1;
+    }
+}
+
 // Keeps objects in a domain that it unloads, and then takes as many weak handles, whose numbers Mono uses again.
 static class UnloadedDomain
 {
