@@ -1,4 +1,4 @@
-// The agent's own threads, which take none of the program's signals and are never sampled.
+// The agent's own threads, which take none of the program's signals and are not sampled unless they run managed code.
 #include "agent/own_threads.h"
 
 #include <algorithm>

@@ -5,9 +5,10 @@ import shutil
 import pytest
 
 from checks import assert_unharmed
-from testbed import layout
+from testbed import layout, procfs
 from testbed.programs import MONO, NEWEST, RUNTIMES
-from testbed.recording import record_by_attach, record_by_launch
+from testbed.recording import attach, record_by_attach, record_by_launch
+from testbed.waiting import wait_until
 
 MILLISECOND = 1_000_000
 LONG_WAITS = ("InMonitorEnter", "InMonitorWait", "InTaskResult", "InSemaphore", "InSocketRead", "InFileRead", "OnPool")
@@ -102,6 +103,15 @@ def test_idle_threads_are_hidden_unless_asked_for(run, blocked):
     everything = run.recording.stacks("--idle", by="blocked")
     assert everything.total - blocked.total > 3 * 5000 * MILLISECOND
     assert everything.through("Symptoms.").total == blocked.through("Symptoms.").total
+
+
+def test_the_thread_that_looks_is_not_taken_for_the_programs(workspace):
+    target = NEWEST.scenario("steady").start(workspace)
+    for _ in range(3):
+        recorder = attach(workspace, target.pid, "-e", "cpu,wall")
+        assert "clrscope-wall" in procfs.thread_names(target.pid) and "dotnet" in procfs.timed_threads(target.pid)
+        wait_until(lambda: "clrscope-wall" not in procfs.timed_threads(target.pid), "its timer to go")
+        recorder.stop()
 
 
 def test_a_pause_is_left_out_of_a_long_wait(workspace):

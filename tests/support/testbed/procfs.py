@@ -1,6 +1,7 @@
 """What the kernel says about a process."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -60,6 +61,12 @@ def agent_cpu_ns(pid: int) -> int:
             if (task / "comm").read_text().startswith("clrscope-"):
                 total += int((task / "schedstat").read_text().split()[0])
     return total
+
+
+def timed_threads(pid: int) -> list[str]:
+    """The names of those that a timer signals."""
+    ids = re.findall(r"^notify: signal/tid\.(\d+)", _text_unless_gone(pid, "timers"), re.MULTILINE)
+    return [_text_unless_gone(pid, f"task/{each}/comm").strip() for each in ids]
 
 
 def peak_resident_bytes(pid: int) -> int:

@@ -102,6 +102,7 @@ void CpuSampler::add_current_thread() {
     std::unique_lock lock(mutex_);
     if (!threads_ || !signal_) return;
     const auto slot = threads_->add(current_thread_id(), Born::during_recording, signal_->number());
+    if (slot) threads_->note_claimed(*slot);
     lock.unlock();
     if (slot) call_at_thread_exit(*slot);
     if (uses_perf_) wake_keeper_.ring();
@@ -177,8 +178,12 @@ void CpuSampler::scan_threads() {
 
 void CpuSampler::add_all(const std::vector<Pid>& threads, Born born) {
     for (const Pid thread : threads) {
+        if (is_own_thread(thread)) {
+            threads_->leave_out(thread);  // a scan can meet one before it has said what it is
+            continue;
+        }
         // EINVAL: the thread has just ended.
-        if (is_own_thread(thread) || threads_->add(thread, born, signal_->number()) || errno == EINVAL) continue;
+        if (threads_->add(thread, born, signal_->number()) || errno == EINVAL) continue;
         notify(errno == EAGAIN
                    ? "Some threads were not sampled: the agent keeps a timer for at most 8,192, and for at "
                      "most half as many as `ulimit -i` allows."

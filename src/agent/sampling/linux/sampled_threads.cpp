@@ -51,6 +51,13 @@ std::optional<size_t> SampledThreads::add(Pid os_id, Born born, int signal) {
     return thread.slot;
 }
 
+void SampledThreads::leave_out(Pid os_id) {
+    const auto known = threads_.find(os_id);
+    if (known == threads_.end() || state_->threads[known->second.slot].is_claimed) return;
+    state_->threads[known->second.slot].is_exiting = true;
+    known->second = {known->second.slot};
+}
+
 std::optional<size_t> SampledThreads::take_slot() {
     if (!free_slots_.empty()) {
         const size_t slot = free_slots_.back();
@@ -72,6 +79,7 @@ void SampledThreads::open_account(SampledThread& thread, Pid os_id, Born born) {
     }
     thread.is_exiting = false;
     thread.is_restless = false;
+    thread.is_claimed = false;
     thread.has_sample = false;
     thread.number = ++last_number_;
     thread.account = ThreadAccount(start);

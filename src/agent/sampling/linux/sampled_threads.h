@@ -26,6 +26,9 @@ public:
 
     // Starts the thread's timer unless it has one, and returns its slot. Without one, errno says why.
     std::optional<size_t> add(Pid os_id, Born born, int signal);
+    // Stops its clocks, and counts none of its time as lost, unless the runtime has claimed it.
+    void leave_out(Pid os_id);
+    void note_claimed(size_t slot) { state_->threads[slot].is_claimed = true; }
     bool contains(Pid os_id) const { return threads_.contains(os_id); }
     size_t size() const { return threads_.size(); }
 

@@ -22,6 +22,7 @@ struct alignas(64) SampledThread {
     std::atomic<Pid> os_id = 0;
     std::atomic<bool> is_exiting = false;
     std::atomic<bool> is_restless = false;  // then ticks alone sample it
+    bool is_claimed = false;                // by the runtime, as one of its threads
     bool has_sample = false;
     uint32_t number = 0;
     ThreadAccount account;
